@@ -1,0 +1,33 @@
+PYTHON ?= python3
+CORES ?= 8
+RUN := .venv/bin/python -m
+
+.PHONY: all setup smoke test lint lock
+
+all: setup
+	$(RUN) snakemake --cores $(CORES)
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(RUN) pip install --quiet --requirement requirements.txt
+	$(RUN) pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+smoke: setup
+	$(RUN) snakemake --cores $(CORES) --configfile workflow/config/smoke.yaml
+
+test: setup
+	$(RUN) pytest --numprocesses 2 --dist loadfile
+
+lint: setup
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+
+# Needs uv.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate --output-file requirements.txt

@@ -1,0 +1,1 @@
+"""Claim types and the judges. Nothing here knows a paper."""

@@ -1,0 +1,1 @@
+"""Manifolds, targets and m-dependent processes."""

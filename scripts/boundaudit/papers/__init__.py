@@ -1,0 +1,1 @@
+"""The claims of the audited papers: a file a claim."""
