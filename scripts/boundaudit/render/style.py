@@ -1,0 +1,71 @@
+"""One look for every figure, and files that repeat byte for byte."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which stay apart under colour blindness. Line styles repeat the code.
+MEASURED: dict[str, Any] = {"color": "#222222", "marker": "o", "linestyle": "-"}
+PRINTED: dict[str, Any] = {"color": "#D55E00", "linestyle": "--"}
+REPAIRED: dict[str, Any] = {"color": "#0072B2", "linestyle": "-."}
+GUIDE: dict[str, Any] = {"color": "#888888", "linestyle": ":"}
+FORMS = {"printed": PRINTED, "repaired": REPAIRED}
+SERIES = ["#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222", "#999933"]
+MARKERS = "os^Dv<"
+WIDTH = 7.2
+
+_SETTINGS: dict[Any, Any] = {
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "legend.fontsize": 7.5,
+    "legend.frameon": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 3.5,
+    "savefig.dpi": 150,
+    "pdf.fonttype": 42,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this context. It ignores the user's own matplotlibrc."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_SETTINGS)
+        yield
+
+
+def panels(rows: int, columns: int, height: float = 2.6, **options: Any) -> tuple[Figure, Any]:
+    """A figure of page width, and its axes as an array of shape (rows, columns)."""
+    figure = Figure(figsize=(WIDTH, rows * height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **options)
+
+
+def series(index: int) -> dict[str, Any]:
+    return {"color": SERIES[index % len(SERIES)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def banded(axes: Axes, x: Any, mean: Any, low: Any, high: Any, **look: Any) -> None:
+    """A curve inside the band of its uncertainty."""
+    (line,) = axes.plot(x, mean, **look)
+    axes.fill_between(np.asarray(x, float), low, high, color=line.get_color(), alpha=0.2, lw=0)
+
+
+def plain(text: object) -> str:
+    """Keep matplotlib from reading a user's text as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def save(figure: Figure, *paths: str | Path) -> None:
+    for path in paths:
+        undated = {"CreationDate": None} if Path(path).suffix == ".pdf" else None
+        figure.savefig(path, metadata=undated)
+        figure.set_layout_engine("none")  # the first file has settled the layout
