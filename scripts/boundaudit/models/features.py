@@ -1,0 +1,185 @@
+"""Features Φ with K ≈ ΦΦᵀ from a pivoted Cholesky factorisation, and the graph's penalty on them.
+
+Run until nothing is left of K, the factorisation is exact up to rounding, even for a singular K.
+Stopped early, it is the Nyström approximation whose centres are the pivots.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+from scipy.linalg import blas, lapack
+from tqdm import tqdm
+
+from boundaudit.models.graphs import spatial_order
+from boundaudit.models.kernels import Array, Kernel, blocks, diagonal
+
+Rows = NDArray[np.intp]
+
+# What is left of the diagonal of K below this fraction is rounding error.
+_TOLERANCE = 2e-14
+# A pivot is at least this fraction of the largest one on offer, which keeps the factor stable.
+_THRESHOLD = 0.05
+_CANDIDATES = 192
+_POOL_PER_CENTER = 10
+BLOCK_ROWS = 4096
+_HELD_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Orthonormal functions of the kernel's space: φ(x) = triangle⁻¹ k(centers, x)."""
+
+    kernel: Kernel
+    centers: Array
+    triangle: Array
+
+    def __call__(self, X: Array) -> Array:
+        """The features of X, a row for each row."""
+        similarities = np.empty((len(X), len(self.centers)))
+        for rows in blocks(len(X), 256):
+            similarities[rows] = self.kernel(X[rows], self.centers)
+        return blas.dtrsm(1.0, self.triangle, similarities.T, lower=True, overwrite_b=True).T
+
+    def coefficients(self, weights: Array) -> Array:
+        """The function φ(x)ᵀ weights, as coefficients of k(center, x)."""
+        return linalg.solve_triangular(self.triangle, weights, lower=True, trans="T")
+
+
+def exact_basis(kernel: Kernel, X: Array) -> tuple[Basis, Array]:
+    """A basis that reproduces K on the rows of X, and their features."""
+    # The draws only order the pivots, so the fit does not depend on them.
+    return _factorise(kernel, X, len(X), np.arange(0), np.random.default_rng(0))
+
+
+def nystroem_basis(
+    kernel: Kernel, X: Array, labelled: Rows, n_centers: int, rng: np.random.Generator
+) -> Basis:
+    """A basis of at most ``n_centers`` functions, chosen from a sample of the rows.
+
+    Labelled rows get up to half of the centres, since a rough kernel's fit has its kinks there.
+    """
+    preferred = rng.permutation(labelled)[: n_centers // 2]
+    sample = rng.choice(len(X), min(len(X), _POOL_PER_CENTER * n_centers), replace=False)
+    pool = np.concatenate([preferred, np.setdiff1d(sample, preferred)])
+    return _factorise(kernel, X[pool], n_centers, np.arange(len(preferred)), rng)[0]
+
+
+def has_low_rank(kernel: Kernel, X: Array) -> bool:
+    """Whether K is large and of such low rank that features beat a dense solve."""
+    if len(X) < 1000:
+        return False
+    sample = X[np.random.default_rng(0).choice(len(X), len(X) // 4, replace=False)]
+    K = kernel(sample, sample)
+    rank = lapack.dpstrf(K.T, tol=_TOLERANCE * K.max(), lower=True, overwrite_a=True)[2]
+    return rank < 0.8 * len(sample)
+
+
+def held_penalty(features: Array, L: sparse.csr_array, power: int) -> Array:
+    """Φᵀ L^power Φ, from features in memory."""
+    for _ in range(power // 2):
+        features = L @ features
+    if power % 2 == 0:
+        return features.T @ features
+    # The result is symmetric: compute its lower block triangle alone.
+    rank = features.shape[1]
+    penalty = np.zeros((rank, rank))
+    for columns in blocks(rank, 256):
+        below = slice(columns.start, rank)
+        penalty[below, columns] = features[:, below].T @ (L @ features[:, columns])
+    return np.tril(penalty) + np.tril(penalty, -1).T
+
+
+def streamed_penalty(
+    basis: Basis, X: Array, L: sparse.csr_array, power: int, verbose: bool
+) -> Array:
+    """Φᵀ L^power Φ, summed over blocks of nearby rows so that Φ is never held.
+
+    A block needs the features of its neighbours too. In many dimensions those outnumber its own
+    rows, and it is then faster to hold Φ, if that fits.
+    """
+    order, rank = spatial_order(X), len(basis.centers)
+    parts = [order[block] for block in blocks(len(X), BLOCK_ROWS)]
+    middle = parts[len(parts) // 2]
+    halo = np.unique(_rows_of_power(L, middle, power - power // 2).indices)
+    crowded = len(halo) > 2 * len(middle)
+    held = basis(X) if crowded and 8 * len(X) * rank <= _HELD_BYTES else None
+
+    penalty = np.zeros((rank, rank))
+    for rows in tqdm(parts, desc="Graph penalty", unit="block", disable=not verbose):
+        # With h = power // 2 the penalty is (L^h Φ)ᵀ (L^(power − h) Φ).
+        steps = sorted({power // 2, power - power // 2})
+        operator = sparse.vstack([_rows_of_power(L, rows, step) for step in steps], format="csr")
+        product = _times_features(operator, basis, X) if held is None else operator @ held
+        penalty += product[: len(rows)].T @ product[-len(rows) :]
+    return (penalty + penalty.T) / 2
+
+
+def _rows_of_power(L: sparse.csr_array, rows: Rows, power: int) -> sparse.csr_array:
+    if power == 0:
+        starts = np.arange(len(rows) + 1)
+        return sparse.csr_array((np.ones(len(rows)), rows, starts), (len(rows), L.shape[1]))
+    result = L[rows]
+    for _ in range(power - 1):
+        result = result @ L
+    return result
+
+
+def _times_features(operator: sparse.csr_array, basis: Basis, X: Array) -> Array:
+    """``operator @ basis(X)``, evaluating only the rows of X that the operator touches."""
+    touched, columns = np.unique(operator.indices, return_inverse=True)
+    shape = (operator.shape[0], len(touched))
+    compact = sparse.csr_array((operator.data, columns, operator.indptr), shape)
+    first, *others = blocks(len(touched), 2 * BLOCK_ROWS) or [slice(0, 0)]
+    product = compact[:, first] @ basis(X[touched[first]])
+    for part in others:
+        product += compact[:, part] @ basis(X[touched[part]])
+    return product
+
+
+def _factorise(
+    kernel: Kernel, X: Array, max_rank: int, preferred: Rows, rng: np.random.Generator
+) -> tuple[Basis, Array]:
+    """Blocked, randomly pivoted Cholesky. It evaluates only the pivots' columns of K."""
+    residual = diagonal(kernel, X)
+    scale = residual.max()
+    if scale <= 0:
+        raise ValueError("kernel(x, x) must be positive for some row of X.")
+    factor = np.empty((max_rank, len(X)))  # Φᵀ; rows past the rank are never touched.
+    pivots = np.arange(0)
+    while len(pivots) < max_rank and residual.max() > _TOLERANCE * scale:
+        rank = len(pivots)
+        floor = max(_THRESHOLD * residual.max(), _TOLERANCE * scale)
+        candidates = _candidates(residual, floor, preferred, min(_CANDIDATES, max_rank - rank), rng)
+        known = factor[:rank, candidates]
+        block = kernel(X[candidates], X[candidates]) - known.T @ known
+        np.fill_diagonal(block, residual[candidates])
+        corner, order, count, _ = lapack.dpstrf(block, tol=floor, lower=True)
+        taken = order[:count] - 1
+        chosen, corner = candidates[taken], np.tril(corner[:count, :count])
+
+        columns = kernel(X[chosen], X) - known[:, taken].T @ factor[:rank]
+        new = blas.dtrsm(1.0, corner, columns.T, side=1, lower=True, trans_a=True).T
+        new[:, pivots] = 0
+        new[:, chosen] = corner.T
+        factor[rank : rank + count] = new
+        residual -= np.einsum("ij,ij->j", new, new)
+        residual[chosen] = 0
+        pivots = np.concatenate([pivots, chosen])
+        if residual.min() < -1e-4 * scale:
+            raise ValueError("The kernel is not positive semi-definite on the rows of X.")
+    features = np.ascontiguousarray(factor[: len(pivots)].T)
+    return Basis(kernel, X[pivots], np.asfortranarray(features[pivots])), features
+
+
+def _candidates(
+    residual: Array, floor: float, preferred: Rows, count: int, rng: np.random.Generator
+) -> Rows:
+    """Rows to try as pivots: the preferred ones first, then a draw in proportion to the residual."""
+    waiting = preferred[residual[preferred] > floor]
+    if len(waiting):
+        return waiting[:count]
+    rows = np.flatnonzero(residual > floor)
+    odds = residual[rows] / residual[rows].sum()
+    return rng.choice(rows, min(count, len(rows)), replace=False, p=odds)

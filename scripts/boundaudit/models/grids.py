@@ -1,0 +1,199 @@
+"""Fits and exact leave-one-out errors on a grid of ``ambient`` and ``mu``, from shared factors.
+
+The method depends on the problem and never on the grid, and each point is computed on its own,
+so adding a point changes no other.
+
+Hiding a label keeps its row in the graph and turns the objective's 1/m into 1/(m − 1). The
+leave-one-out formulas therefore weigh the penalties by m − 1, and agree with a refit.
+"""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg import blas, lapack
+from tqdm import tqdm
+
+from boundaudit.models.kernels import Array, blocks
+from boundaudit.models.solvers import Problem, too_weak
+
+_FEW_LABELS = 200
+
+
+class _Solver(Protocol):
+    def features(self, X: Array) -> Array:
+        """The coordinates of new rows in which ``fits`` gives its weights."""
+
+    def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
+        """The weights and the intercept for each ambient, fitted to the centred targets."""
+
+    def errors(self, ambients: Array, mu: float) -> list[float]:
+        """The mean squared leave-one-out error for each ambient."""
+
+
+def leave_one_out(problem: Problem, ambients: Array, mus: Array) -> Array:
+    """Mean squared leave-one-out errors, of shape (len(ambients), len(mus))."""
+    errors = np.empty((len(ambients), len(mus)))
+    with tqdm(total=len(mus), desc="Leave-one-out", unit="mu", disable=not problem.verbose) as bar:
+        for solver, columns in _solvers(problem, mus):
+            for j in columns:
+                errors[:, j] = solver.errors(ambients, mus[j])
+                bar.update()
+    return errors
+
+
+def predictions(problem: Problem, X: Array, ambients: Array, mus: Array) -> Array:
+    """The fits at the rows of X, of shape (len(ambients), len(mus), len(X), outputs)."""
+    values = np.empty((len(ambients), len(mus), len(X), problem.y.shape[1]))
+    for solver, columns in _solvers(problem, mus):
+        fits = [fit for j in columns for fit in solver.fits(ambients, mus[j])]
+        shape = (len(columns), len(ambients), -1, problem.y.shape[1])
+        weights = np.reshape([weight for weight, _ in fits], shape).swapaxes(0, 1)
+        intercepts = np.reshape([intercept for _, intercept in fits], shape).swapaxes(0, 1)
+        for rows in blocks(len(X), 1024):
+            coordinates = np.ascontiguousarray(solver.features(X[rows]))
+            # A product for each point rounds alike in any grid. Few rows at a time stay in cache.
+            parts = [coordinates[part] @ weights for part in blocks(len(coordinates), 32)]
+            values[:, columns, rows] = np.concatenate(parts, axis=2) + intercepts
+    return values + problem.offset
+
+
+def _solvers(problem: Problem, mus: Array) -> Iterator[tuple[_Solver, list[int]]]:
+    """A solver for the columns with mu = 0, and one for the others."""
+    for chosen in (mus == 0, mus > 0):
+        if not chosen.any():
+            continue
+        part, columns = problem.at(mus[chosen][0]), np.flatnonzero(chosen).tolist()
+        if part.laplacian is None and part.is_dense:
+            yield _Ridge(part), columns
+        elif len(part.y) <= max(_FEW_LABELS, len(part.basis.centers)):
+            yield _FewLabels(part), columns
+        else:
+            yield _ManyLabels(part), columns
+
+
+def _spectrum(matrix: Array) -> tuple[Array, Array]:
+    """The eigenvalues and eigenvectors of a positive semi-definite matrix."""
+    values, vectors = linalg.eigh(matrix.T, driver="evd", check_finite=False)
+    return np.maximum(values, 0), vectors
+
+
+def _dual(problem: Problem, solved: Array) -> tuple[Array, Array, Array]:
+    """From A⁻¹[y, 1]: the dual coefficients, the intercept, and what it takes off diag(A⁻¹)."""
+    alpha, ones = solved[:, :-1], solved[:, -1]
+    if not problem.fit_intercept:
+        return alpha, np.zeros(alpha.shape[1]), np.zeros(len(alpha))
+    intercept = alpha.sum(axis=0) / ones.sum()
+    return alpha - np.outer(ones, intercept), intercept, ones * (ones / ones.sum())
+
+
+def _with_ones(targets: Array) -> Array:
+    return np.column_stack([targets, np.ones(len(targets))])
+
+
+class _Ridge:
+    """No graph: one eigendecomposition of K makes every ambient a diagonal shift."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.values, self.vectors = _spectrum(problem.kernel(problem.X, problem.X))
+        self.rotated = self.vectors.T @ _with_ones(problem.targets)
+
+    def _solve(self, shift: float) -> tuple[Array, Array, Array]:
+        scaled = self.rotated / (self.values + shift)[:, None]
+        return _dual(self.problem, self.vectors @ scaled)
+
+    def features(self, X: Array) -> Array:
+        return self.problem.kernel(X, self.problem.X)
+
+    def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
+        return [self._solve(len(self.values) * ambient)[:2] for ambient in ambients]
+
+    def errors(self, ambients: Array, mu: float) -> list[float]:
+        squares, errors = self.vectors**2, []
+        for shift in (len(self.values) - 1) * ambients:
+            alpha, _, correction = self._solve(shift)
+            diagonal = squares @ (1 / (self.values + shift)) - correction
+            errors.append(np.mean((alpha / diagonal[:, None]) ** 2))
+        return errors
+
+
+class _FewLabels:
+    """One eigendecomposition makes both penalties diagonal; each point is then an m × m solve."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.values, self.vectors = _spectrum(problem.penalty)
+        self.Z = np.concatenate([Z for Z, _ in problem.labelled_features()]) @ self.vectors
+        self.right = _with_ones(problem.targets)
+
+    def _factor(self, ambient: float, mu: float, count: int) -> tuple[Array, Array]:
+        """The features' prior variances, and the Cholesky factor of the labels' covariance."""
+        variances = 1 / (ambient + mu * self.values)
+        system = blas.dsyrk(1.0, (self.Z * np.sqrt(variances)).T, trans=True, lower=True)
+        system[np.diag_indices_from(system)] += count
+        factor, failed = lapack.dpotrf(system, lower=True, overwrite_a=True)
+        if failed:
+            raise too_weak(ambient, mu)
+        return variances, factor
+
+    def _solve(self, factor: Array) -> tuple[Array, Array, Array]:
+        return _dual(self.problem, lapack.dpotrs(factor, self.right, lower=True)[0])
+
+    def features(self, X: Array) -> Array:
+        return self.problem.basis(X) @ self.vectors
+
+    def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
+        fits = []
+        for ambient in ambients:
+            variances, factor = self._factor(ambient, mu, len(self.Z))
+            alpha, intercept, _ = self._solve(factor)
+            fits.append((variances[:, None] * blas.dgemm(1.0, self.Z.T, alpha), intercept))
+        return fits
+
+    def errors(self, ambients: Array, mu: float) -> list[float]:
+        errors = []
+        for ambient in ambients:
+            _, factor = self._factor(ambient, mu, len(self.Z) - 1)
+            alpha, _, correction = self._solve(factor)
+            inverse = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+            diagonal = np.einsum("ij,ij->j", inverse, inverse) - correction
+            errors.append(np.mean((alpha / diagonal[:, None]) ** 2))
+        return errors
+
+
+class _ManyLabels:
+    """More labels than features: one eigendecomposition of the normal equations for each mu."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def _solve(self, ambients: Array, mu: float, count: int) -> tuple[Array, Array, list[Array]]:
+        """The eigenvectors, and for each ambient the inverse eigenvalues and rotated weights."""
+        moments = self.problem.moments
+        values, vectors = _spectrum(moments.gram + count * mu * self.problem.penalty)
+        inverses = 1 / (values + count * ambients[:, None])
+        cross = vectors.T @ moments.cross
+        return vectors, inverses, [inverse[:, None] * cross for inverse in inverses]
+
+    def features(self, X: Array) -> Array:
+        return self.problem.basis(X)
+
+    def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
+        vectors, _, rotated = self._solve(ambients, mu, len(self.problem.y))
+        weights = [vectors @ weight for weight in rotated]
+        return [(weight, -self.problem.moments.mean @ weight) for weight in weights]
+
+    def errors(self, ambients: Array, mu: float) -> list[float]:
+        problem, m = self.problem, len(self.problem.y)
+        vectors, inverses, weights = self._solve(ambients, mu, m - 1)
+        totals = np.zeros(len(ambients))
+        for block, targets in problem.labelled_features():
+            Z = (block - problem.moments.mean) @ vectors
+            squares = Z**2
+            for i, (inverse, weight) in enumerate(zip(inverses, weights, strict=True)):
+                slack = 1 - problem.fit_intercept / m - squares @ inverse  # 1 − leverage
+                slack = np.maximum(slack, np.finfo(float).eps)
+                totals[i] += np.sum(((targets - Z @ weight) / slack[:, None]) ** 2)
+        return list(totals / problem.y.size)
