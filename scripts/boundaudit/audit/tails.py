@@ -5,7 +5,6 @@ precise as one of 0.1. A convolution by FFT would lose all that lies below 1e-16
 """
 
 from fractions import Fraction
-from functools import reduce
 
 import numpy as np
 from scipy import special
@@ -43,7 +42,9 @@ def window_sum_masses(table: np.ndarray, chances: np.ndarray, size: int) -> np.n
     """
     letters, top = len(chances), int(table.max())
     states = table.size // letters
-    masses = reduce(np.kron, [chances] * (table.ndim - 1), np.ones(1)).reshape(states, 1)
+    masses = np.ones((1, 1))
+    for _ in range(table.ndim - 1):
+        masses = np.kron(masses, chances[:, None])
     for _ in range(size):
         width = masses.shape[1]
         following = np.zeros((states, width + top))

@@ -1,0 +1,48 @@
+"""The global minimum over a disc of any signed sum of hinges max(0, offset + ⟨slope, w⟩).
+
+The hinges' kinks cut the disc into cells, on each of which the sum is linear. Its minimum is
+therefore at a crossing of two kinks, where a kink meets the circle, or at the stationary point
+of an arc. All of them are tried.
+"""
+
+import itertools
+
+import numpy as np
+
+
+def _meetings(slopes: np.ndarray, offsets: np.ndarray, radius: float) -> np.ndarray:
+    """The angles at which kinks meet the circle, in order, with 0 so that there is always one."""
+    cosines = -offsets / (radius * np.linalg.norm(slopes, axis=1))
+    meets = np.abs(cosines) <= 1
+    centres, spans = np.arctan2(slopes[meets, 1], slopes[meets, 0]), np.arccos(cosines[meets])
+    return np.unique(np.concatenate([[0], centres - spans, centres + spans]) % (2 * np.pi))
+
+
+def _crossings(slopes: np.ndarray, offsets: np.ndarray, radius: float) -> np.ndarray:
+    pairs = np.array(list(itertools.combinations(range(len(slopes)), 2)), int).reshape(-1, 2)
+    pairs = pairs[np.abs(np.linalg.det(slopes[pairs])) > 1e-12]
+    points = np.linalg.solve(slopes[pairs], -offsets[pairs][..., None])[..., 0]
+    return points[np.linalg.norm(points, axis=1) <= radius]
+
+
+def _on_circle(angles: np.ndarray, radius: float) -> np.ndarray:
+    return radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def minimise(
+    slopes: np.ndarray, offsets: np.ndarray, weights: np.ndarray, radius: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the minimiser and the minimum for each row of `weights`, which has a column a hinge."""
+    angles = _meetings(slopes, offsets, radius)
+    corners = np.vstack([_crossings(slopes, offsets, radius), _on_circle(angles, radius)])
+    values = weights @ np.maximum(offsets + corners @ slopes.T, 0).T
+    best, least = corners[values.argmin(axis=1)], values.min(axis=1)
+
+    middles = _on_circle((angles + np.append(angles[1:], 2 * np.pi)) / 2, radius)
+    for active in offsets + middles @ slopes.T > 0:
+        downhill = -weights[:, active] @ slopes[active]
+        # The point may lie off this arc. It is still in the disc, so trying it does no harm.
+        point = _on_circle(np.arctan2(downhill[:, 1], downhill[:, 0]), radius)
+        value = (weights * np.maximum(offsets + point @ slopes.T, 0)).sum(axis=1)
+        best, least = np.where((value < least)[:, None], point, best), np.minimum(value, least)
+    return best, least

@@ -1,0 +1,33 @@
+"""The global minimum of a quadratic over a ball, for many quadratics at once."""
+
+import numpy as np
+
+
+def minimise(
+    curvature: np.ndarray, pull: np.ndarray, radius: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Minimise wᵀAw − 2bᵀw over ‖w‖ ≤ radius, for symmetric A of any signature.
+
+    Leading axes are a batch. Returns the minimisers and the minima. The minimiser is
+    (A + νI)⁻¹ b for the least ν ≥ max(0, −λ_min) at which it lies in the ball.
+    """
+    values, vectors = np.linalg.eigh(curvature)
+    beta = np.einsum("...ij,...i->...j", vectors, pull)
+    least = values[..., :1]
+    gaps = values - least
+
+    # Bisect the logarithm of the shift λ_min + ν: near the hard case it is tiny.
+    reach = np.linalg.norm(beta, axis=-1, keepdims=True) / radius
+    low = np.maximum(least, 1e-15 * (reach + np.abs(values).max(axis=-1, keepdims=True)) + 1e-150)
+    high = np.maximum(low, reach)
+    for _ in range(60):
+        middle = np.sqrt(low * high)
+        outside = ((beta / (gaps + middle)) ** 2).sum(axis=-1, keepdims=True) > radius**2
+        low, high = np.where(outside, middle, low), np.where(outside, high, middle)
+    w = beta / (gaps + high)
+
+    # Negative curvature puts the minimum on the sphere. In the hard case b has no part along
+    # the lowest eigenvector, and that coordinate has to supply the missing length.
+    missing = np.sqrt(np.maximum(radius**2 - (w[..., 1:] ** 2).sum(axis=-1, keepdims=True), 0))
+    w[..., :1] = np.where(least < 0, np.copysign(missing, beta[..., :1]), w[..., :1])
+    return np.einsum("...ij,...j->...i", vectors, w), (values * w**2 - 2 * beta * w).sum(axis=-1)

@@ -1,0 +1,1 @@
+"""Both papers at once: manifold-regularised least squares on m-dependent samples."""

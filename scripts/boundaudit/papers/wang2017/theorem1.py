@@ -1,0 +1,122 @@
+"""Theorem 1: if f* = L^r g with 0 < r < ½, then ‖f_μ − f*‖ ≤ C_r B2² B1^(−2r) ‖g‖ μ^r.
+
+Faults, each with a witness of its own:
+
+- constant: the power of B1 should be 2r − 2.
+- order: the proof writes f_μ − f* as −μA(L + μA)⁻¹f*. It is −μ(L + μA)⁻¹Af*.
+- rate: so the proof needs A and L to commute, and for a graph penalty the rate itself fails.
+
+Repairs, with C_r = r^r (1 − r)^(1 − r):
+
+- commuting: if A commutes with L, the error is at most C_r B2^(2r) ‖g‖ μ^r.
+- general: if A f* = L^r g, it is at most (2r)^r (1 − 2r)^(½ − r) B1^(2r − 2) ‖g‖ μ^r.
+"""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from boundaudit.audit.claims import Cell
+from boundaudit.papers.statement import Audit, Inequality, Run
+from boundaudit.papers.wang2017.grids import population_cells
+from boundaudit.papers.wang2017.instances import ConstantKernel, Population, TwoByTwo, TwoNodeGraph
+
+
+def hypotheses(x: Population) -> dict[str, bool]:
+    return {
+        "μ > 0": x.mu > 0,
+        "0 < r < ½": 0 < x.smoothness < 0.5,
+        "0 < B1 ≤ B2 < ∞": 0 < x.constants.b1 <= x.constants.b2 < math.inf,
+        "f* = L^r g": math.isfinite(x.constants.source_norm),
+    }
+
+
+def c_r(r: float) -> float:
+    return r**r * (1 - r) ** (1 - r)
+
+
+def printed_bound(x: Population) -> float:
+    c, r = x.constants, x.smoothness
+    return c_r(r) * c.b2**2 * c.b1 ** (-2 * r) * c.source_norm * x.mu**r
+
+
+def commuting_bound(x: Population) -> float:
+    c, r = x.constants, x.smoothness
+    return c_r(r) * c.b2 ** (2 * r) * c.source_norm * x.mu**r
+
+
+def general_bound(x: Population) -> float:
+    c, r = x.constants, x.smoothness
+    peak = (2 * r) ** r * (1 - 2 * r) ** (0.5 - r)
+    return peak * c.b1 ** (2 * r - 2) * c.penalised_source_norm * x.mu**r
+
+
+def repaired_bound(x: Population) -> float:
+    """The lesser of the repairs that apply; infinite if neither does."""
+    return min(commuting_bound(x) if x.constants.commutes else math.inf, general_bound(x))
+
+
+PRINTED = Inequality(
+    claim="wang2017.theorem1",
+    form="printed",
+    hypotheses=hypotheses,
+    left=lambda x: x.constants.approximation_error,
+    right=printed_bound,
+)
+COMMUTING = replace(
+    PRINTED,
+    form="repaired",
+    hypotheses=lambda x: hypotheses(x) | {"AL = LA": x.constants.commutes},
+    right=commuting_bound,
+)
+GENERAL = replace(
+    PRINTED,
+    form="repaired",
+    hypotheses=lambda x: (
+        hypotheses(x) | {"A f* = L^r g": math.isfinite(x.constants.penalised_source_norm)}
+    ),
+    right=general_bound,
+)
+
+
+def differences(x: TwoByTwo) -> dict[str, np.ndarray]:
+    """f_μ − f* by its definition, by the printed formula and by the repaired one, in fractions."""
+    top, p, q, s, mu = (Fraction(str(value)) for value in (x.top, x.a11, x.a12, x.a22, x.mu))
+    spectrum, penalty = np.array([[top, 0], [0, 1 - top]]), np.array([[p, q], [q, s]])
+    (a, b), (_, d) = spectrum + mu * penalty
+    inverse, f = np.array([[d, -b], [-b, a]]) / (a * d - b * b), np.array([1, 0])
+    return {
+        "defined": inverse @ spectrum @ f - f,
+        "printed": -mu * penalty @ inverse @ f,
+        "repaired": -mu * inverse @ penalty @ f,
+    }
+
+
+def _order(form: str) -> Inequality:
+    return replace(
+        PRINTED,
+        form=form,
+        left=lambda x: np.abs(differences(x)[form] - differences(x)["defined"]).max(),
+        right=lambda x: 0,
+    )
+
+
+def diagonal_cells(run: Run) -> list[Cell]:
+    return [TwoByTwo(0.9, 2, 0, a22, mu).cell() for a22 in (1, 2) for mu in (0.01, 0.1, 1)]
+
+
+# B1 = 1 in RATE, so that mending the constant would change nothing there.
+CONSTANT = [ConstantKernel(b1=0.1, mu=100 / 3, mean=1).cell()]
+RATE = [TwoNodeGraph(mu=1e-8, smoothness=r).cell() for r in (0.4, 0.2)]
+ORDER = [TwoByTwo(top=0.9, a11=2, a12=1, a22=1, mu=0.1).cell()]
+
+AUDITS = [
+    Audit(PRINTED, population_cells, CONSTANT, "constant"),
+    Audit(PRINTED, population_cells, RATE, "rate"),
+    Audit(_order("printed"), diagonal_cells, ORDER, "order"),
+    Audit(COMMUTING, population_cells, CONSTANT + RATE, "commuting"),
+    Audit(GENERAL, population_cells, CONSTANT + RATE, "general"),
+    Audit(_order("repaired"), diagonal_cells, ORDER, "order"),
+]

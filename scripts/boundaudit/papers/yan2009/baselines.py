@@ -1,0 +1,35 @@
+"""Two bounds to set beside Lemma 1.1. Neither is a claim of the paper.
+
+- Chernoff–KL: for values in [0, 1] with mean p, P{mean ≥ p + ε} ≤ exp(−n·KL(p + ε ‖ p)).
+  It survives m-dependence for the same reason as the lemma.
+- Bernstein's bound for i.i.d. data, misapplied to dependent data with N in place of n.
+"""
+
+import math
+from dataclasses import replace
+
+from scipy import special
+
+from boundaudit.data.processes import effective_size
+from boundaudit.papers.statement import Audit
+from boundaudit.papers.yan2009 import lemma1_1
+from boundaudit.papers.yan2009.windows import BitWindow, window_cells
+
+
+def chernoff(x: BitWindow, epsilon: float) -> float:
+    p = float(x.mean)
+    q = min(p + epsilon, 1.0)
+    divergence = special.rel_entr(q, p) + special.rel_entr(1 - q, 1 - p)
+    return math.exp(-effective_size(x.size, x.dependence) * divergence)
+
+
+def independent(x: BitWindow, epsilon: float) -> float:
+    return math.exp(-lemma1_1.exponent(epsilon, x.size, x.constants.variance, x.reach))
+
+
+CHERNOFF = replace(lemma1_1.PRINTED, claim="baseline.chernoff_kl", probability=chernoff)
+INDEPENDENT = replace(lemma1_1.PRINTED, claim="baseline.iid_bernstein", probability=independent)
+
+WITNESSES = [BitWindow("moving_average", size=100, dependence=3).cell(epsilon=0.1)]
+
+AUDITS = [Audit(CHERNOFF, window_cells, WITNESSES), Audit(INDEPENDENT, window_cells, WITNESSES)]

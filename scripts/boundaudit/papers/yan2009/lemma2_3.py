@@ -1,0 +1,50 @@
+"""Lemma 2.3: for c₁, c₂ > 0 and s > q > 0, the positive root of x^s − c₁x^q − c₂ is at most
+
+    max{(2c₁)^(1/(s − q)), (2c₂)^(1/s)}.
+
+No fault is known.
+"""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize
+
+from boundaudit.audit.claims import Cell
+from boundaudit.papers.statement import Audit, Inequality, Instance, Run
+
+
+@dataclass(frozen=True)
+class Trinomial(Instance):
+    s: float
+    q: float
+    c1: float
+    c2: float
+
+    def root(self) -> float:
+        """Solved for log x, in a bracket that owes nothing to the lemma."""
+
+        def balance(t: float) -> float:
+            return self.s * t - np.logaddexp(math.log(self.c1) + self.q * t, math.log(self.c2))
+
+        return math.exp(optimize.brentq(balance, -700, 700, xtol=1e-15))
+
+
+PRINTED = Inequality(
+    claim="yan2009.lemma2_3",
+    form="printed",
+    hypotheses=lambda x: {"c₁, c₂ > 0": min(x.c1, x.c2) > 0, "s > q > 0": x.s > x.q > 0},
+    left=lambda x: x.root(),
+    right=lambda x: max((2 * x.c1) ** (1 / (x.s - x.q)), (2 * x.c2) ** (1 / x.s)),
+)
+
+
+def plain(run: Run) -> list[Cell]:
+    coefficients = [0.001, 0.5, 2, 3, 1000]
+    axes = itertools.product([2, 3, 7.5], [0.5, 1, 1.5], coefficients, coefficients)
+    return [Trinomial(*values).cell() for values in axes]
+
+
+AUDITS = [Audit(PRINTED, plain)]

@@ -1,0 +1,78 @@
+"""Processes on fair bits whose means have exactly known laws, for Lemma 1.1 and Theorem 2.1."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+
+import numpy as np
+
+from boundaudit.audit.claims import Cell
+from boundaudit.audit.law import Law
+from boundaudit.audit.tails import moving_average_law, window_sum_masses
+from boundaudit.data.processes import bit_table, moving_average, window_function
+from boundaudit.papers.statement import Instance, Run
+from boundaudit.papers.yan2009.instances import FLOOR, Constants
+
+
+@dataclass(frozen=True)
+class BitWindow(Instance):
+    """V_i in [0, 1] is the moving average, or a 0/1 function, of dependence + 1 fair bits.
+
+    The loss is V + FLOOR. The statistics are ``signed`` = mean − EV and ``deviation``, its size.
+    """
+
+    kind: str
+    size: int
+    dependence: int
+
+    @cached_property
+    def mean(self) -> Fraction:
+        if self.kind == "moving_average":
+            return Fraction(1, 2)
+        table = bit_table(self.kind, self.dependence)
+        return Fraction(int(table.sum()), table.size)
+
+    @property
+    def constants(self) -> Constants:
+        window = self.dependence + 1 if self.kind == "moving_average" else 1
+        return Constants(FLOOR, 1 + FLOOR, float(self.mean * (1 - self.mean) / window))
+
+    @property
+    def reach(self) -> float:
+        """d₁, the greatest value of |V − EV|."""
+        return float(max(self.mean, 1 - self.mean))
+
+    def laws(self, masses: np.ndarray) -> dict[str, Law]:
+        """Both statistics' laws, from the masses of the mean's equally spaced values in [0, 1]."""
+        steps = len(masses) - 1
+        atoms = np.arange(steps + 1) * self.mean.denominator - steps * self.mean.numerator
+        law = Law(atoms, masses, Fraction(1, steps * self.mean.denominator))
+        return {"signed": law, "deviation": law.absolute()}
+
+    def law(self, statistic: str) -> Law | None:
+        return self.laws(masses(self))[statistic]
+
+    def draw(self, rng: np.random.Generator, trials: int) -> dict[str, np.ndarray]:
+        bits = rng.integers(2, size=(trials, self.size + self.dependence))
+        if self.kind == "moving_average":
+            values = moving_average(bits, self.dependence)
+        else:
+            values = window_function(bits, bit_table(self.kind, self.dependence))
+        signed = values.mean(axis=1) - float(self.mean)
+        return {"signed": signed, "deviation": np.abs(signed)}
+
+
+@cache
+def masses(x: BitWindow) -> np.ndarray:
+    if x.kind == "moving_average":
+        return moving_average_law(x.size, x.dependence).masses
+    return window_sum_masses(bit_table(x.kind, x.dependence), np.full(2, 0.5), x.size)
+
+
+def window_cells(run: Run) -> list[Cell]:
+    return [x.cell(epsilon=epsilon) for x in run.of(BitWindow) for epsilon in run.epsilons]
+
+
+def rational(x: object, epsilon: float) -> Fraction:
+    """ε as it was typed, since the mean can equal it and ties matter."""
+    return Fraction(str(epsilon))
