@@ -5,6 +5,7 @@ Stopped early, it is the Nyström approximation whose centres are the pivots.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,12 +36,17 @@ class Basis:
     centers: Array
     triangle: Array
 
+    @cached_property
+    def _inverse(self) -> Array:
+        # A product with it is twice as fast as a solve, and loses no more than rounding k did.
+        return lapack.dtrtri(self.triangle, lower=True)[0]
+
     def __call__(self, X: Array) -> Array:
         """The features of X, a row for each row."""
         similarities = np.empty((len(X), len(self.centers)))
         for rows in blocks(len(X), 256):
             similarities[rows] = self.kernel(X[rows], self.centers)
-        return blas.dtrsm(1.0, self.triangle, similarities.T, lower=True, overwrite_b=True).T
+        return blas.dtrmm(1.0, self._inverse, similarities.T, lower=True, overwrite_b=True).T
 
     def coefficients(self, weights: Array) -> Array:
         """The function φ(x)ᵀ weights, as coefficients of k(center, x)."""
@@ -66,29 +72,23 @@ def nystroem_basis(
     return _factorise(kernel, X[pool], n_centers, np.arange(len(preferred)), rng)[0]
 
 
-def has_low_rank(kernel: Kernel, X: Array) -> bool:
-    """Whether K is large and of such low rank that features beat a dense solve."""
+def has_low_rank(kernel: Kernel, X: Array, fraction: float) -> bool:
+    """Whether K is large, and this fraction of its rows more than spans it."""
     if len(X) < 1000:
         return False
-    sample = X[np.random.default_rng(0).choice(len(X), len(X) // 4, replace=False)]
+    sample = X[np.random.default_rng(0).choice(len(X), int(fraction * len(X)), replace=False)]
     K = kernel(sample, sample)
     rank = lapack.dpstrf(K.T, tol=_TOLERANCE * K.max(), lower=True, overwrite_a=True)[2]
-    return rank < 0.8 * len(sample)
+    return rank < 0.85 * len(sample)
 
 
 def held_penalty(features: Array, L: sparse.csr_array, power: int) -> Array:
     """Φᵀ L^power Φ, from features in memory."""
     for _ in range(power // 2):
         features = L @ features
-    if power % 2 == 0:
-        return features.T @ features
-    # The result is symmetric: compute its lower block triangle alone.
-    rank = features.shape[1]
-    penalty = np.zeros((rank, rank))
-    for columns in blocks(rank, 256):
-        below = slice(columns.start, rank)
-        penalty[below, columns] = features[:, below].T @ (L @ features[:, columns])
-    return np.tril(penalty) + np.tril(penalty, -1).T
+    penalty = np.zeros((features.shape[1], features.shape[1]))
+    _add_lower_product(penalty, features, L @ features if power % 2 else features)
+    return _mirrored(penalty)
 
 
 def streamed_penalty(
@@ -112,8 +112,21 @@ def streamed_penalty(
         steps = sorted({power // 2, power - power // 2})
         operator = sparse.vstack([_rows_of_power(L, rows, step) for step in steps], format="csr")
         product = _times_features(operator, basis, X) if held is None else operator @ held
-        penalty += product[: len(rows)].T @ product[-len(rows) :]
-    return (penalty + penalty.T) / 2
+        _add_lower_product(penalty, product[: len(rows)], product[-len(rows) :])
+    return _mirrored(penalty)
+
+
+def _add_lower_product(total: Array, left: Array, right: Array) -> None:
+    """Add leftᵀ right to the lower triangle of ``total``, skipping most of the upper one."""
+    for part in blocks(len(total), max(128, len(total) // 12)):
+        total[part, : part.stop] += left[:, part].T @ right[:, : part.stop]
+
+
+def _mirrored(matrix: Array) -> Array:
+    """The lower triangle copied over the upper one, in place."""
+    for row in range(len(matrix)):
+        matrix[row, row:] = matrix[row:, row]
+    return matrix
 
 
 def _rows_of_power(L: sparse.csr_array, rows: Rows, power: int) -> sparse.csr_array:
@@ -176,7 +189,7 @@ def _factorise(
 def _candidates(
     residual: Array, floor: float, preferred: Rows, count: int, rng: np.random.Generator
 ) -> Rows:
-    """Rows to try as pivots: the preferred ones first, then a draw in proportion to the residual."""
+    """Rows to try as pivots: preferred ones first, then a draw in proportion to the residual."""
     waiting = preferred[residual[preferred] > floor]
     if len(waiting):
         return waiting[:count]

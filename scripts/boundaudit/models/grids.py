@@ -1,7 +1,7 @@
 """Fits and exact leave-one-out errors on a grid of ``ambient`` and ``mu``, from shared factors.
 
-The method depends on the problem and never on the grid, and each point is computed on its own,
-so adding a point changes no other.
+The method depends on the problem and never on the grid, and each fit is computed on its own, so
+adding a point changes no other prediction, even by rounding.
 
 Hiding a label keeps its row in the graph and turns the objective's 1/m into 1/(m − 1). The
 leave-one-out formulas therefore weigh the penalties by m − 1, and agree with a refit.
@@ -15,6 +15,8 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 from tqdm import tqdm
 
+from boundaudit.models.bands import band_form
+from boundaudit.models.features import has_low_rank
 from boundaudit.models.kernels import Array, blocks
 from boundaudit.models.solvers import Problem, too_weak
 
@@ -65,9 +67,9 @@ def _solvers(problem: Problem, mus: Array) -> Iterator[tuple[_Solver, list[int]]
         if not chosen.any():
             continue
         part, columns = problem.at(mus[chosen][0]), np.flatnonzero(chosen).tolist()
-        if part.laplacian is None and part.is_dense:
+        if part.laplacian is None and part.is_exact and not has_low_rank(part.kernel, part.X, 0.7):
             yield _Ridge(part), columns
-        elif len(part.y) <= max(_FEW_LABELS, len(part.basis.centers)):
+        elif len(part.y) <= max(_FEW_LABELS, 0.75 * len(part.basis.centers)):
             yield _FewLabels(part), columns
         else:
             yield _ManyLabels(part), columns
@@ -100,62 +102,80 @@ class _Ridge:
         self.values, self.vectors = _spectrum(problem.kernel(problem.X, problem.X))
         self.rotated = self.vectors.T @ _with_ones(problem.targets)
 
-    def _solve(self, shift: float) -> tuple[Array, Array, Array]:
-        scaled = self.rotated / (self.values + shift)[:, None]
-        return _dual(self.problem, self.vectors @ scaled)
+    def _solve(self, inverses: Array) -> list[tuple[Array, Array, Array]]:
+        """The dual solution for each row of inverse eigenvalues."""
+        size = len(self.values)
+        scaled = inverses.T[:, :, None] * self.rotated[:, None, :]
+        solved = (self.vectors @ scaled.reshape(size, -1)).reshape(scaled.shape)
+        return [_dual(self.problem, solved[:, i]) for i in range(len(inverses))]
 
     def features(self, X: Array) -> Array:
         return self.problem.kernel(X, self.problem.X)
 
     def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
-        return [self._solve(len(self.values) * ambient)[:2] for ambient in ambients]
+        inverses = 1 / (self.values + len(self.values) * ambients[:, None])
+        return [self._solve(inverse[None])[0][:2] for inverse in inverses]
 
     def errors(self, ambients: Array, mu: float) -> list[float]:
-        squares, errors = self.vectors**2, []
-        for shift in (len(self.values) - 1) * ambients:
-            alpha, _, correction = self._solve(shift)
-            diagonal = squares @ (1 / (self.values + shift)) - correction
-            errors.append(np.mean((alpha / diagonal[:, None]) ** 2))
-        return errors
+        inverses = 1 / (self.values + (len(self.values) - 1) * ambients[:, None])
+        diagonals = inverses @ (self.vectors**2).T
+        return [
+            np.mean((alpha / (diagonal - taken)[:, None]) ** 2)
+            for (alpha, _, taken), diagonal in zip(self._solve(inverses), diagonals, strict=True)
+        ]
 
 
 class _FewLabels:
-    """One eigendecomposition makes both penalties diagonal; each point is then an m × m solve."""
+    """The labels' covariance is Z (ambient I + mu G)⁻¹ Zᵀ, for features Z and the penalty G.
+
+    In a basis where G is banded and Z touches only the last coordinates, that takes a banded
+    Cholesky factorisation for each point, and then a solve the size of the labelled set.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.values, self.vectors = _spectrum(problem.penalty)
-        self.Z = np.concatenate([Z for Z, _ in problem.labelled_features()]) @ self.vectors
+        Z = np.concatenate([Z for Z, _ in problem.labelled_features()])
+        self.form = band_form(problem.penalty, Z.T)
         self.right = _with_ones(problem.targets)
+        # Rounding can leave the penalty this far below zero, and the shift has to cover that.
+        self.noise = 4 * np.finfo(float).eps * np.linalg.norm(problem.penalty)
 
     def _factor(self, ambient: float, mu: float, count: int) -> tuple[Array, Array]:
-        """The features' prior variances, and the Cholesky factor of the labels' covariance."""
-        variances = 1 / (ambient + mu * self.values)
-        system = blas.dsyrk(1.0, (self.Z * np.sqrt(variances)).T, trans=True, lower=True)
+        """The Cholesky factors of the penalties (banded) and of the labels' covariance."""
+        band, tail = mu * self.form.band, self.form.tail
+        band[0] += max(ambient, mu * self.noise)
+        band, indefinite = lapack.dpbtrf(band, lower=True, overwrite_ab=True)
+        # Read with columns one entry shorter, band storage is the dense lower triangle.
+        size, step = len(tail), len(band) - 1
+        corner = band[:, -size:].ravel("F")[: size * step].reshape(size, step).T[:size]
+        whitened = blas.dtrsm(1.0, corner, tail, lower=True)
+        system = blas.dsyrk(1.0, whitened, trans=True, lower=True)
         system[np.diag_indices_from(system)] += count
-        factor, failed = lapack.dpotrf(system, lower=True, overwrite_a=True)
-        if failed:
+        factor, singular = lapack.dpotrf(system, lower=True, overwrite_a=True)
+        if indefinite or singular:
             raise too_weak(ambient, mu)
-        return variances, factor
+        return band, factor
 
     def _solve(self, factor: Array) -> tuple[Array, Array, Array]:
         return _dual(self.problem, lapack.dpotrs(factor, self.right, lower=True)[0])
 
     def features(self, X: Array) -> Array:
-        return self.problem.basis(X) @ self.vectors
+        return self.form.rotate(self.problem.basis(X))
 
     def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
-        fits = []
+        fits, tail = [], self.form.tail
         for ambient in ambients:
-            variances, factor = self._factor(ambient, mu, len(self.Z))
+            band, factor = self._factor(ambient, mu, len(self.right))
             alpha, intercept, _ = self._solve(factor)
-            fits.append((variances[:, None] * blas.dgemm(1.0, self.Z.T, alpha), intercept))
+            pull = np.zeros((band.shape[1], alpha.shape[1]))
+            pull[-len(tail) :] = tail @ alpha
+            fits.append((lapack.dpbtrs(band, pull, lower=True)[0], intercept))
         return fits
 
     def errors(self, ambients: Array, mu: float) -> list[float]:
         errors = []
         for ambient in ambients:
-            _, factor = self._factor(ambient, mu, len(self.Z) - 1)
+            _, factor = self._factor(ambient, mu, len(self.right) - 1)
             alpha, _, correction = self._solve(factor)
             inverse = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
             diagonal = np.einsum("ij,ij->j", inverse, inverse) - correction
@@ -164,7 +184,7 @@ class _FewLabels:
 
 
 class _ManyLabels:
-    """More labels than features: one eigendecomposition of the normal equations for each mu."""
+    """Many labels for the features: one eigendecomposition of the normal equations for each mu."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem

@@ -79,18 +79,6 @@ def make_kernel(kernel: str | Kernel, gamma: float, nu: float = 1.5) -> Kernel:
     return Laplacian(gamma) if kernel == "laplacian" else Gaussian(gamma)
 
 
-def scaled_gamma(kernel: str | Kernel, X: Array) -> float:
-    """A ``gamma`` that makes the kernel about as wide as the data, whatever their units."""
-    variances = (X - X[0]).var(axis=0)
-    if kernel == "laplacian":
-        spread = 2 * np.sqrt(variances).sum()
-    else:
-        spread = np.sqrt(variances.sum()) if kernel == "matern" else variances.sum()
-    if not np.isfinite(spread):
-        raise ValueError("The squares of the values in X overflow: rescale X.")
-    return float(1 / spread) if spread > 0 else 1.0
-
-
 def diagonal(kernel: Kernel, X: Array) -> Array:
     """k(x, x) for each row."""
     if isinstance(kernel, Gaussian | Laplacian | Matern):

@@ -64,8 +64,10 @@ class _LapRLSBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         values, labelled = _labels(y)
         check_consistent_length(rows, values)
         solvers.basis_size(len(rows) if with_graph else labelled.sum(), self.n_centers)
+        if max(rows.max(), -rows.min()) > 1e150:
+            raise ValueError("X holds values beyond 1e150, whose squares overflow: rescale it.")
         if self.gamma == "scale":
-            self.gamma_ = kernels.scaled_gamma(self.kernel, rows)
+            self.gamma_ = defaults.gamma(self.kernel, rows)
         else:
             self.gamma_ = 1 / rows.shape[1] if self.gamma is None else float(self.gamma)
         self._output_shape = values.shape[1:]
@@ -129,7 +131,7 @@ class LapRLS(_LapRLSBase):
         "matern" has length scale 1/gamma. A callable maps two 2-D arrays to their kernel matrix,
         and must be positive semi-definite.
     gamma : float > 0, "scale" or None, default="scale"
-        "scale" suits the spread of X. None is 1/n_features, as in ``KernelRidge``.
+        "scale" follows the distances in X. None is 1/n_features, as in ``KernelRidge``.
     nu : {0.5, 1.5, 2.5}, default=1.5
         The smoothness of the Matérn kernel.
     n_neighbors : int or None, default=None

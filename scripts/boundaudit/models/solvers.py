@@ -82,7 +82,7 @@ class Problem:
     @cached_property
     def is_dense(self) -> bool:
         """Whether it is faster to work on K than on features."""
-        return self.is_exact and not features.has_low_rank(self.kernel, self.X)
+        return self.is_exact and not features.has_low_rank(self.kernel, self.X, 0.3)
 
     @cached_property
     def _factorisation(self) -> tuple[Basis, Array | None]:
@@ -136,7 +136,7 @@ def basis_size(rows: int, n_centers: int | str | None) -> int:
     if size > LARGEST_SIDE:
         raise ValueError(
             f"n_centers={n_centers} on {rows:,} rows needs matrices of {8e-9 * size**2:,.1f} GB "
-            f"each. The limit is {LARGEST_SIDE:,} centres: use n_centers='auto' or a smaller number."
+            f"each. The limit is {LARGEST_SIDE:,} centres: use n_centers='auto' or fewer."
         )
     return size
 
