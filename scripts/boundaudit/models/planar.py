@@ -32,7 +32,7 @@ def _on_circle(angles: np.ndarray, radius: float) -> np.ndarray:
 def minimise(
     slopes: np.ndarray, offsets: np.ndarray, weights: np.ndarray, radius: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the minimiser and the minimum for each row of `weights`, which has a column a hinge."""
+    """The minimiser and the minimum for each row of `weights`, which has a column a hinge."""
     angles = _meetings(slopes, offsets, radius)
     corners = np.vstack([_crossings(slopes, offsets, radius), _on_circle(angles, radius)])
     values = weights @ np.maximum(offsets + corners @ slopes.T, 0).T

@@ -40,8 +40,8 @@ class Instance:
 
 
 @lru_cache(maxsize=4096)
-def _instance(family: type[Instance], values: tuple[tuple[str, Any], ...]) -> Instance:
-    return family(**dict(values))
+def _instance(family: str, values: tuple[tuple[str, Any], ...]) -> Instance:
+    return FAMILIES[family](**dict(values))
 
 
 def unpack(cell: Cell) -> tuple[Any, dict[str, Any]]:
@@ -49,7 +49,7 @@ def unpack(cell: Cell) -> tuple[Any, dict[str, Any]]:
     rest = dict(cell)
     family = FAMILIES[rest.pop("family")]
     values = tuple((item.name, rest.pop(item.name)) for item in fields(family) if item.name in rest)
-    return _instance(family, values), rest
+    return _instance(family.__name__, values), rest
 
 
 @dataclass(frozen=True, kw_only=True)

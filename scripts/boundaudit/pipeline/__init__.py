@@ -1,0 +1,1 @@
+"""What the workflow needs besides mathematics: its configuration, files and provenance."""

@@ -1,0 +1,48 @@
+"""Tidy CSV tables. Floats keep every digit, a missing value is empty, and text stays text."""
+
+import csv
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+# A spreadsheet would run text that starts with one of these, so it is stored behind an apostrophe.
+_GUARDED = ("=", "+", "-", "@", "\t", "\r", "'")
+_TEXT = ("source", "claim", "part", "setting", "witness", "evidence", "looseness_of", "plain_grid")
+
+
+def _field(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(_GUARDED) else value
+    return "" if isinstance(value, float) and math.isnan(value) else value
+
+
+def write_rows(path: Path, rows: Iterable[Mapping[Any, Any]]) -> None:
+    """The first row names the columns. With no rows, the file is empty."""
+    rows = iter(rows)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        if (first := next(rows, None)) is None:
+            return
+        writer = csv.DictWriter(file, list(first), lineterminator="\n")
+        writer.writeheader()
+        for row in itertools.chain([first], rows):
+            writer.writerow({name: _field(value) for name, value in row.items()})
+
+
+def read_rows(*paths: Path) -> "pd.DataFrame":
+    """Read tables that `write_rows` wrote, one below the other."""
+    import pandas as pd  # the steps that only write do not pay for it
+
+    text = dict.fromkeys(_TEXT, lambda field: field.removeprefix("'"))
+    tables = [
+        pd.read_csv(path, converters=text, float_precision="round_trip")
+        for path in paths
+        if path.stat().st_size
+    ]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()

@@ -1,0 +1,62 @@
+"""How the uniform deviation and the excess risk of ERM fall with the sample size."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+
+from boundaudit.audit.rates import judge_errors
+from boundaudit.data.processes import effective_size, window_minimum_inflation
+from boundaudit.pipeline.arrays import key
+from boundaudit.studies.summaries import Rates, mean_with_interval
+
+Measured = Mapping[tuple[str, int], Mapping[str, np.ndarray]]
+CLAIMS = {"supremum": "yan2009.theorem2_2", "excess": "yan2009.theorem2_4b"}
+EXPONENT = -0.5
+
+
+def erm_rates(study: SimpleNamespace, measured: Measured) -> Rates:
+    """Slopes against N at each dependence, and against N/τ and n at the largest N.
+
+    A loss with kinks inside the ball gets no rate for its excess risk: its optimum is a corner,
+    which ERM soon finds exactly, and the excess is then 0.
+    """
+    rates, largest = Rates("yan2009"), study.sizes[-1]
+    across = {
+        "N/tau": [largest / window_minimum_inflation(m) for m in study.dependence],
+        "n": [effective_size(largest, m) for m in study.dependence],
+    }
+    for ((loss, dimension), arrays), name in itertools.product(measured.items(), CLAIMS):
+        if name == "excess" and loss != "squared" and dimension == 2:
+            continue
+        claim, setting = CLAIMS[name], f"{loss}, d={dimension}"
+        for m in study.dependence:
+            errors = [arrays[key(m, size, name)] for size in study.sizes]
+            verdict = judge_errors(claim, study.sizes, errors, EXPONENT, nested=True)
+            rates.add(verdict, f"{setting}, dependence={m}", "N")
+        errors = [arrays[key(m, largest, name)] for m in study.dependence]
+        for against, sizes in across.items():
+            if len(set(sizes)) == len(sizes) >= 3:
+                verdict = judge_errors(claim, sizes, errors, EXPONENT)
+                rates.add(verdict, f"{setting}, N={largest}, against {against}", against)
+    return rates
+
+
+def _cells(study: SimpleNamespace, measured: Measured) -> Iterator[pd.DataFrame]:
+    names = ["supremum", "gap", "excess"]
+    for (loss, dimension), arrays in measured.items():
+        for m, size, name in itertools.product(study.dependence, study.sizes, names):
+            values = pd.DataFrame({"statistic": name, "value": arrays[key(m, size, name)]})
+            yield values.assign(loss=loss, dimension=dimension, dependence=m, size=size)
+
+
+def mean_statistics(study: SimpleNamespace, measured: Measured) -> pd.DataFrame:
+    """Each statistic's mean at the scale 1, beside the two effective sample sizes."""
+    by = ["loss", "dimension", "statistic", "dependence", "size"]
+    means = mean_with_interval(pd.concat(_cells(study, measured)), by, "value")
+    return means.assign(
+        effective_size=effective_size(means["size"], means["dependence"]),
+        size_over_tau=means["size"] / means["dependence"].map(window_minimum_inflation),
+    )
