@@ -30,6 +30,23 @@ class BandForm:
             blas.dgemm(-1.0, part @ V @ T, V, 1.0, part, trans_b=True, overwrite_c=True)
         return columns[::-1].T
 
+    def pad(self, last: Array) -> Array:
+        """The last rows of a matrix, with the zeros above them."""
+        return np.pad(last, ((self.band.shape[1] - len(last), 0), (0, 0)))
+
+    def cholesky(self, scale: float, shift: float) -> tuple[Array, int]:
+        """The banded factor C of scale QᵀGQ + shift I, and LAPACK's code: 0 for success."""
+        band = scale * self.band
+        band[0] += shift
+        return lapack.dpbtrf(band, lower=True, overwrite_ab=True)
+
+    def whitened_tail(self, factor: Array) -> Array:
+        """The last rows of C⁻¹QᵀB, whose other rows are zero."""
+        # Read with columns one entry shorter, band storage is the dense lower triangle.
+        size, step = len(self.tail), len(factor) - 1
+        corner = factor[:, -size:].ravel("F")[: size * step].reshape(size, step).T[:size]
+        return blas.dtrsm(1.0, corner, self.tail, lower=True)
+
 
 def band_form(G: Array, B: Array) -> BandForm:
     """Reduce the symmetric G by block Householder reflections, the first of which compresses B."""

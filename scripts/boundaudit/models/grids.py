@@ -8,6 +8,7 @@ leave-one-out formulas therefore weigh the penalties by m − 1, and agree with 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 from tqdm import tqdm
 
-from boundaudit.models.bands import band_form
+from boundaudit.models.bands import BandForm, band_form
 from boundaudit.models.features import has_low_rank
 from boundaudit.models.kernels import Array, blocks
 from boundaudit.models.solvers import Problem, too_weak
@@ -81,13 +82,21 @@ def _spectrum(matrix: Array) -> tuple[Array, Array]:
     return np.maximum(values, 0), vectors
 
 
-def _dual(problem: Problem, solved: Array) -> tuple[Array, Array, Array]:
-    """From A⁻¹[y, 1]: the dual coefficients, the intercept, and what it takes off diag(A⁻¹)."""
-    alpha, ones = solved[:, :-1], solved[:, -1]
+def _dual(problem: Problem, solved: Array, right: Array) -> tuple[Array, Array]:
+    """The dual coefficients and the intercept, from right = [y, 1] and solved = A⁻¹ right."""
+    alpha, unit = solved[:, :-1], solved[:, -1]
     if not problem.fit_intercept:
-        return alpha, np.zeros(alpha.shape[1]), np.zeros(len(alpha))
-    intercept = alpha.sum(axis=0) / ones.sum()
-    return alpha - np.outer(ones, intercept), intercept, ones * (ones / ones.sum())
+        return alpha, np.zeros(alpha.shape[1])
+    intercept = right[:, -1] @ alpha / (right[:, -1] @ unit)
+    return alpha - np.outer(unit, intercept), intercept
+
+
+def _dual_error(problem: Problem, solved: Array, right: Array, diagonal: Array) -> float:
+    """The mean squared leave-one-out error, given the diagonal of A⁻¹ too."""
+    if problem.fit_intercept:
+        unit = solved[:, -1]
+        diagonal = diagonal - unit * (unit / unit.sum())
+    return np.mean((_dual(problem, solved, right)[0] / diagonal[:, None]) ** 2)
 
 
 def _with_ones(targets: Array) -> Array:
@@ -95,33 +104,42 @@ def _with_ones(targets: Array) -> Array:
 
 
 class _Ridge:
-    """No graph: one eigendecomposition of K makes every ambient a diagonal shift."""
+    """No graph: every ambient shifts the diagonal of the same K.
+
+    A banded form of K gives the fits. Leave-one-out needs the diagonal of each inverse as well,
+    and so an eigendecomposition.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.values, self.vectors = _spectrum(problem.kernel(problem.X, problem.X))
-        self.rotated = self.vectors.T @ _with_ones(problem.targets)
+        self.K = problem.kernel(problem.X, problem.X)
+        self.right = _with_ones(problem.targets)
 
-    def _solve(self, inverses: Array) -> list[tuple[Array, Array, Array]]:
-        """The dual solution for each row of inverse eigenvalues."""
-        size = len(self.values)
-        scaled = inverses.T[:, :, None] * self.rotated[:, None, :]
-        solved = (self.vectors @ scaled.reshape(size, -1)).reshape(scaled.shape)
-        return [_dual(self.problem, solved[:, i]) for i in range(len(inverses))]
+    @cached_property
+    def form(self) -> BandForm:
+        return band_form(self.K, self.right)
 
     def features(self, X: Array) -> Array:
-        return self.problem.kernel(X, self.problem.X)
+        return self.form.rotate(self.problem.kernel(X, self.problem.X))
 
     def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
-        inverses = 1 / (self.values + len(self.values) * ambients[:, None])
-        return [self._solve(inverse[None])[0][:2] for inverse in inverses]
+        fits, right = [], self.form.pad(self.form.tail)
+        for ambient in ambients:
+            factor, singular = self.form.cholesky(1.0, len(self.K) * ambient)
+            if singular:
+                raise too_weak(ambient, mu)
+            solved = lapack.dpbtrs(factor, right, lower=True)[0]
+            fits.append(_dual(self.problem, solved, right))
+        return fits
 
     def errors(self, ambients: Array, mu: float) -> list[float]:
-        inverses = 1 / (self.values + (len(self.values) - 1) * ambients[:, None])
-        diagonals = inverses @ (self.vectors**2).T
+        values, vectors = _spectrum(self.K)
+        inverses = 1 / (values[:, None] + (len(values) - 1) * ambients)
+        scaled = inverses[:, :, None] * (vectors.T @ self.right)[:, None, :]
+        solved = (vectors @ scaled.reshape(len(values), -1)).reshape(scaled.shape)
         return [
-            np.mean((alpha / (diagonal - taken)[:, None]) ** 2)
-            for (alpha, _, taken), diagonal in zip(self._solve(inverses), diagonals, strict=True)
+            _dual_error(self.problem, solved[:, i], self.right, diagonal)
+            for i, diagonal in enumerate((vectors**2 @ inverses).T)
         ]
 
 
@@ -142,13 +160,8 @@ class _FewLabels:
 
     def _factor(self, ambient: float, mu: float, count: int) -> tuple[Array, Array]:
         """The Cholesky factors of the penalties (banded) and of the labels' covariance."""
-        band, tail = mu * self.form.band, self.form.tail
-        band[0] += max(ambient, mu * self.noise)
-        band, indefinite = lapack.dpbtrf(band, lower=True, overwrite_ab=True)
-        # Read with columns one entry shorter, band storage is the dense lower triangle.
-        size, step = len(tail), len(band) - 1
-        corner = band[:, -size:].ravel("F")[: size * step].reshape(size, step).T[:size]
-        whitened = blas.dtrsm(1.0, corner, tail, lower=True)
+        band, indefinite = self.form.cholesky(mu, max(ambient, mu * self.noise))
+        whitened = self.form.whitened_tail(band)
         system = blas.dsyrk(1.0, whitened, trans=True, lower=True)
         system[np.diag_indices_from(system)] += count
         factor, singular = lapack.dpotrf(system, lower=True, overwrite_a=True)
@@ -156,19 +169,16 @@ class _FewLabels:
             raise too_weak(ambient, mu)
         return band, factor
 
-    def _solve(self, factor: Array) -> tuple[Array, Array, Array]:
-        return _dual(self.problem, lapack.dpotrs(factor, self.right, lower=True)[0])
-
     def features(self, X: Array) -> Array:
         return self.form.rotate(self.problem.basis(X))
 
     def fits(self, ambients: Array, mu: float) -> list[tuple[Array, Array]]:
-        fits, tail = [], self.form.tail
+        fits = []
         for ambient in ambients:
             band, factor = self._factor(ambient, mu, len(self.right))
-            alpha, intercept, _ = self._solve(factor)
-            pull = np.zeros((band.shape[1], alpha.shape[1]))
-            pull[-len(tail) :] = tail @ alpha
+            solved = lapack.dpotrs(factor, self.right, lower=True)[0]
+            alpha, intercept = _dual(self.problem, solved, self.right)
+            pull = self.form.pad(self.form.tail @ alpha)
             fits.append((lapack.dpbtrs(band, pull, lower=True)[0], intercept))
         return fits
 
@@ -176,10 +186,10 @@ class _FewLabels:
         errors = []
         for ambient in ambients:
             _, factor = self._factor(ambient, mu, len(self.right) - 1)
-            alpha, _, correction = self._solve(factor)
+            solved = lapack.dpotrs(factor, self.right, lower=True)[0]
             inverse = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-            diagonal = np.einsum("ij,ij->j", inverse, inverse) - correction
-            errors.append(np.mean((alpha / diagonal[:, None]) ** 2))
+            diagonal = np.einsum("ij,ij->j", inverse, inverse)
+            errors.append(_dual_error(self.problem, solved, self.right, diagonal))
         return errors
 
 
