@@ -50,8 +50,11 @@ def _pairs(axes: Axes, rows: pd.DataFrame, measured: str, stated: str, label: st
 def bound_figure(title: str, findings: pd.DataFrame) -> Figure:
     """The refuted cells, then the tightest. `findings` has the rows of `tidy.finding_rows`."""
     judged = findings[findings["measured"].notna()]
-    ranked = judged.assign(holds=judged["status"] != "refuted")
-    rows = ranked.sort_values(["holds", "looseness"], kind="stable").head(MAX_ROWS)
+    unsure = judged["status"] == "inconclusive"  # too few draws to place the quantile
+    ranked = judged.assign(
+        holds=judged["status"] != "refuted", unsure=unsure, quantile=judged["quantile"].mask(unsure)
+    )
+    rows = ranked.sort_values(["holds", "unsure", "looseness"], kind="stable").head(MAX_ROWS)
     tail, quantiles = rows["threshold"].notna().any(), rows["quantile"].notna().any()
     labels = [_label(cell) for cell in rows["cell"]]
     step = 0.3 if any("\n" in label for label in labels) else 0.2

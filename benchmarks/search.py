@@ -1,0 +1,83 @@
+"""The search against random search, on two false theorems and on their repairs.
+
+    python benchmarks/search.py [--seeds 20]
+
+The search gets an instance family and the ranges below. Scales run over six decades centred
+on 1, and the other ranges are all that a study might use.
+"""
+
+import argparse
+import statistics
+import time
+
+from scipy import stats
+from tabulate import tabulate
+
+from boundaudit.audit.calls import describe
+from boundaudit.audit.claims import TailClaim
+from boundaudit.audit.search import search
+from boundaudit.papers.statement import family_claim
+from boundaudit.papers.wang2017 import theorem2
+from boundaudit.papers.wang2017.instances import ConstantKernel
+from boundaudit.papers.yan2009 import theorem2_4a
+from boundaudit.papers.yan2009.instances import LinearSigns
+
+SCALE, SIZE, DELTA = (
+    stats.loguniform(1e-3, 1e3),
+    stats.randint(1, 100_001),
+    stats.loguniform(1e-3, 0.5),
+)
+PROBLEMS = {
+    "Wang, Theorem 2": (
+        theorem2,
+        ConstantKernel,
+        {"b1": SCALE, "mu": SCALE, "size": SIZE, "mean": stats.uniform(-1, 2), "delta": DELTA},
+    ),
+    "Yan, Theorem 2.4(1)": (
+        theorem2_4a,
+        LinearSigns,
+        {
+            "size": SIZE,
+            "dimension": stats.randint(1, 101),
+            "scale": SCALE,
+            "delta": DELTA,
+            "theta": stats.uniform(0, 1),
+        },
+    ),
+}
+
+
+def claim(problem: str, form: str, trials: int = 2000) -> TailClaim:
+    """The grid only names the parameters: the search never starts from it."""
+    module, family, space = PROBLEMS[problem]
+    grid = {key: [1] for key in space}
+    return family_claim(getattr(module, form.upper()), family, grid, space=space, trials=trials)
+
+
+def measure(problem: str, form: str, steered: bool, seeds: int) -> dict[str, object]:
+    start = time.process_time()
+    runs = [search(claim(problem, form), seed=seed, steered=steered) for seed in range(seeds)]
+    found = [run.best for run in runs if run.best and run.best.status == "refuted"]
+    return {
+        "claim": f"{problem}, {form}",
+        "search": "steered" if steered else "random",
+        "refuted": f"{len(found)}/{seeds}",
+        "median cells": statistics.median(run.cells for run in runs),
+        "most cells": max(run.cells for run in runs),
+        "median draws": round(statistics.median(run.draws for run in runs)),
+        "CPU s a seed": round((time.process_time() - start) / seeds, 2),
+        "first witness": describe(found[0].cell) if found else "",
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="The search against random search.")
+    parser.add_argument("--seeds", type=int, default=20)
+    seeds = parser.parse_args().seeds
+    cases = [("printed", True), ("printed", False), ("repaired", True)]
+    rows = [measure(problem, *case, seeds) for problem in PROBLEMS for case in cases]
+    print(tabulate(rows, headers="keys", tablefmt="github", intfmt=","))
+
+
+if __name__ == "__main__":
+    main()
