@@ -8,12 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from boundaudit.audit.claims import InequalityClaim, RateClaim, TailClaim
+    from boundaudit.audit.claims import ClaimError, InequalityClaim, RateClaim, TailClaim
+    from boundaudit.checking import check
     from boundaudit.models.laprls import LapRLS, LapRLSCV
 
-__all__ = ["InequalityClaim", "LapRLS", "LapRLSCV", "RateClaim", "TailClaim"]
+__all__ = ["ClaimError", "InequalityClaim", "LapRLS", "LapRLSCV", "RateClaim", "TailClaim", "check"]
 
 _HOMES = {
+    "check": "boundaudit.checking",
+    "ClaimError": "boundaudit.audit.claims",
     "InequalityClaim": "boundaudit.audit.claims",
     "RateClaim": "boundaudit.audit.claims",
     "TailClaim": "boundaudit.audit.claims",

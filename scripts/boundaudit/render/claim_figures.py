@@ -37,7 +37,7 @@ def _pairs(axes: Axes, rows: pd.DataFrame, measured: str, stated: str, label: st
         axes.set_xscale("log")
         if (zero := values == 0).any():
             edge = np.zeros(zero.sum())
-            look = {"transform": axes.get_yaxis_transform(), "clip_on": False, "mfc": "white"}
+            look: Any = {"transform": axes.get_yaxis_transform(), "clip_on": False, "mfc": "white"}
             axes.plot(edge, zero.nonzero()[0], "<", color=MEASURED["color"], label="zero", **look)
             values[zero] = np.nan
     y = np.arange(len(rows))
