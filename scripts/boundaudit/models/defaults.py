@@ -29,10 +29,9 @@ def gamma(kernel: str | Kernel, X: Array) -> float:
     return float(max(tenth, 0.3 * median) ** (-1 if kernel in ("laplacian", "matern") else -2))
 
 
-def ambient(problem: Problem) -> float:
-    """A fixed fraction of the kernel's mean diagonal, over m."""
-    scale = diagonal(problem.kernel, problem.X[problem.labelled]).mean()
-    return float(1e-4 * (scale if scale > 0 else 1.0) / len(problem.y))
+def ambient(problem: Problem, mu: float) -> float:
+    """Weak beside a graph, which it would drown. Alone, it has to hold off the labels' noise."""
+    return (1e-4 if mu > 0 else 0.1) * _unit(problem)
 
 
 def mu(problem: Problem) -> float:
@@ -44,9 +43,7 @@ def mu(problem: Problem) -> float:
     L = problem.laplacian
     if L is None or not L.count_nonzero():
         return 0.0
-    columns = problem.X - problem.X[0]
-    columns -= columns.mean(axis=0)
-    rough = columns
+    rough = columns = _tamed(problem.X)
     for _ in range(problem.power):
         rough = L @ rough
     size, spread, energy = len(columns), np.vdot(columns, columns), np.vdot(columns, rough)
@@ -57,8 +54,24 @@ def mu(problem: Problem) -> float:
 
 
 def ambients(problem: Problem) -> Array:
-    return ambient(problem) * np.logspace(-3, 5, 9)
+    return _unit(problem) * np.logspace(-7, 1, 9)
 
 
 def mus(problem: Problem) -> Array:
     return np.unique(np.append(0.0, mu(problem) * np.logspace(-3, 3, 7)))
+
+
+def _unit(problem: Problem) -> float:
+    """The kernel's mean diagonal, over m."""
+    scale = diagonal(problem.kernel, problem.X[problem.labelled]).mean()
+    return float((scale if scale > 0 else 1.0) / len(problem.y))
+
+
+def _tamed(X: Array) -> Array:
+    """X centred, with stray rows pulled in so that one of them cannot set the variance."""
+    columns = X - np.median(X, axis=0)
+    radii = np.linalg.norm(columns, axis=1)
+    if radii.any():
+        reach = 2 * np.quantile(radii[radii > 0], 0.9)
+        columns *= (reach / np.maximum(radii, reach))[:, None]
+    return columns - columns.mean(axis=0)

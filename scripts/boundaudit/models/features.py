@@ -24,8 +24,10 @@ _TOLERANCE = 2e-14
 _THRESHOLD = 0.05
 _CANDIDATES = 192
 _POOL_PER_CENTER = 10
+_JURY_ROWS = 2048
 BLOCK_ROWS = 4096
 _HELD_BYTES = 2**30
+_INDEFINITE = "The kernel is not positive semi-definite on the rows of X."
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,14 @@ def nystroem_basis(
     sample = rng.choice(len(X), min(len(X), _POOL_PER_CENTER * n_centers), replace=False)
     pool = np.concatenate([preferred, np.setdiff1d(sample, preferred)])
     return _factorise(kernel, X[pool], n_centers, np.arange(len(preferred)), rng)[0]
+
+
+def check_definite(kernel: Kernel, X: Array) -> None:
+    """Refuse a kernel that is plainly indefinite on a sample of X, which LU would not notice."""
+    sample = X[:: 1 + len(X) // 200]
+    values = linalg.eigvalsh(kernel(sample, sample))
+    if values[0] < -1e-4 * abs(values[-1]):
+        raise ValueError(_INDEFINITE)
 
 
 def has_low_rank(kernel: Kernel, X: Array, fraction: float) -> bool:
@@ -164,7 +174,11 @@ def _factorise(
     while len(pivots) < max_rank and residual.max() > _TOLERANCE * scale:
         rank = len(pivots)
         floor = max(_THRESHOLD * residual.max(), _TOLERANCE * scale)
-        candidates = _candidates(residual, floor, preferred, min(_CANDIDATES, max_rank - rank), rng)
+        candidates = preferred[residual[preferred] > floor][: min(_CANDIDATES, max_rank - rank)]
+        if not len(candidates):
+            candidates = _draw(residual, floor, min(_CANDIDATES, 2 * (max_rank - rank)), rng)
+            if max_rank < len(X):
+                candidates = _better_half(kernel, X, factor[:rank], candidates, floor, rng)
         known = factor[:rank, candidates]
         block = kernel(X[candidates], X[candidates]) - known.T @ known
         np.fill_diagonal(block, residual[candidates])
@@ -181,18 +195,37 @@ def _factorise(
         residual[chosen] = 0
         pivots = np.concatenate([pivots, chosen])
         if residual.min() < -1e-4 * scale:
-            raise ValueError("The kernel is not positive semi-definite on the rows of X.")
+            raise ValueError(_INDEFINITE)
     features = np.ascontiguousarray(factor[: len(pivots)].T)
     return Basis(kernel, X[pivots], np.asfortranarray(features[pivots])), features
 
 
-def _candidates(
-    residual: Array, floor: float, preferred: Rows, count: int, rng: np.random.Generator
-) -> Rows:
-    """Rows to try as pivots: preferred ones first, then a draw in proportion to the residual."""
-    waiting = preferred[residual[preferred] > floor]
-    if len(waiting):
-        return waiting[:count]
+def _draw(residual: Array, floor: float, count: int, rng: np.random.Generator) -> Rows:
+    """Rows to try as pivots, drawn in proportion to what is left of their diagonal."""
     rows = np.flatnonzero(residual > floor)
     odds = residual[rows] / residual[rows].sum()
     return rng.choice(rows, min(count, len(rows)), replace=False, p=odds)
+
+
+def _better_half(
+    kernel: Kernel, X: Array, factor: Array, rows: Rows, floor: float, rng: np.random.Generator
+) -> Rows:
+    """Up to half of ``rows``, each in turn the pivot that takes most off the residual's trace.
+
+    The trace is estimated on a sample of X.
+    """
+    jury = np.append(rows, rng.choice(len(X), min(len(X), _JURY_ROWS), replace=False))
+    left = kernel(X[rows], X[jury]) - factor[:, rows].T @ factor[:, jury]
+    block, sample = np.asfortranarray(left[:, : len(rows)]), left[:, len(rows) :]
+    gram = (sample @ sample.T).T
+    taken: list[int] = []
+    while 2 * len(taken) < len(rows) and (usable := block.diagonal() > floor).any():
+        gains = gram.diagonal() / np.maximum(block.diagonal(), floor)
+        taken.append(best := int(np.argmax(np.where(usable, gains, -np.inf))))
+        # Eliminating the pivot subtracts ``share`` times its row from each row of ``left``.
+        share = block[:, best] / block[best, best]
+        overlap = gram[:, best] - share * gram[best, best] / 2
+        blas.dger(-1.0, share, overlap, a=gram, overwrite_a=True)
+        blas.dger(-1.0, overlap, share, a=gram, overwrite_a=True)
+        blas.dger(-1.0, share, block[best].copy(), a=block, overwrite_a=True)
+    return rows[taken or [0]]

@@ -96,7 +96,7 @@ def _dual_error(problem: Problem, solved: Array, right: Array, diagonal: Array) 
     if problem.fit_intercept:
         unit = solved[:, -1]
         diagonal = diagonal - unit * (unit / unit.sum())
-    return np.mean((_dual(problem, solved, right)[0] / diagonal[:, None]) ** 2)
+    return float(np.mean((_dual(problem, solved, right)[0] / diagonal[:, None]) ** 2))
 
 
 def _with_ones(targets: Array) -> Array:

@@ -14,7 +14,7 @@ from sklearn.utils import check_array, check_consistent_length, check_random_sta
 from sklearn.utils._param_validation import Interval, Options, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from boundaudit.models import defaults, graphs, grids, kernels, solvers
+from boundaudit.models import defaults, features, graphs, grids, kernels, solvers
 from boundaudit.models.kernels import Array, Kernel
 from boundaudit.models.solvers import Problem
 
@@ -64,18 +64,25 @@ class _LapRLSBase(MultiOutputMixin, RegressorMixin, BaseEstimator):
         values, labelled = _labels(y)
         check_consistent_length(rows, values)
         solvers.basis_size(len(rows) if with_graph else labelled.sum(), self.n_centers)
-        if max(rows.max(), -rows.min()) > 1e150:
-            raise ValueError("X holds values beyond 1e150, whose squares overflow: rescale it.")
+        for name, data in ("X", rows), ("y", values[labelled]):
+            if (largest := max(data.max(), -data.min())) and not 1e-120 < largest < 1e120:
+                raise ValueError(
+                    f"The largest magnitude in {name} is {largest:.3g}. Rescale {name} to bring "
+                    f"it between 1e-120 and 1e120, where sums of squares are safe."
+                )
         if self.gamma == "scale":
             self.gamma_ = defaults.gamma(self.kernel, rows)
         else:
             self.gamma_ = 1 / rows.shape[1] if self.gamma is None else float(self.gamma)
+        kernel = kernels.make_kernel(self.kernel, self.gamma_, self.nu)
+        if callable(self.kernel):
+            features.check_definite(kernel, rows)
         self._output_shape = values.shape[1:]
         return Problem(
             X=rows,
             labelled=np.flatnonzero(labelled),
             y=values[labelled].reshape(labelled.sum(), -1),
-            kernel=kernels.make_kernel(self.kernel, self.gamma_, self.nu),
+            kernel=kernel,
             laplacian=self._laplacian(rows, labelled) if with_graph else None,
             power=self.power,
             fit_intercept=self.fit_intercept,
@@ -122,7 +129,8 @@ class LapRLS(_LapRLSBase):
     Parameters
     ----------
     ambient : float > 0 or "auto", default="auto"
-        The weight of the kernel norm. "auto" is a weak penalty that falls as 1/m.
+        The weight of the kernel norm. "auto" is 1e-4/m, or 0.1/m if mu is 0, times the mean of
+        k(x, x).
     mu : float >= 0 or "auto", default="auto"
         The weight of the graph; 0 gives kernel ridge regression on the labelled rows. A fixed
         ``mu`` fades as N grows. "auto" is scaled to the graph so that it does not.
@@ -210,8 +218,8 @@ class LapRLS(_LapRLSBase):
         """Fit to all rows of X. NaN in ``y``, in every output, marks a row as unlabelled."""
         self._validate_params()
         problem = self._pose(X, y, with_graph=self.mu != 0)
-        ambient = defaults.ambient(problem) if isinstance(self.ambient, str) else self.ambient
         mu = defaults.mu(problem) if isinstance(self.mu, str) else self.mu
+        ambient = defaults.ambient(problem, mu) if isinstance(self.ambient, str) else self.ambient
         return self._solve(problem, float(ambient), float(mu))
 
 
@@ -320,6 +328,8 @@ def predict_grid(
 
 def _labels(y: ArrayLike) -> tuple[Array, np.ndarray]:
     """``y`` as floats, and which of its rows are labelled."""
+    if isinstance(y, np.ma.MaskedArray):
+        y = np.ma.filled(y.astype(np.float64), np.nan)
     values = check_array(
         y, dtype=np.float64, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y"
     )
