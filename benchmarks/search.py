@@ -3,10 +3,12 @@
     python benchmarks/search.py [--seeds 20]
 
 The search gets an instance family and the ranges below. Scales run over six decades centred
-on 1, and the other ranges are all that a study might use.
+on 1, and the other ranges are all that a study might use. Both theorems fail on much of that
+space, so a constructed claim that fails on very little of its own shows what steering adds.
 """
 
 import argparse
+import math
 import statistics
 import time
 
@@ -54,12 +56,23 @@ def claim(problem: str, form: str, trials: int = 2000) -> TailClaim:
     return family_claim(getattr(module, form.upper()), family, grid, space=space, trials=trials)
 
 
-def measure(problem: str, form: str, steered: bool, seeds: int) -> dict[str, object]:
+# False within 0.008 of one point of the unit cube in four dimensions: 2e-8 of its volume.
+NEEDLE = TailClaim(
+    name="needle",
+    grid={key: [0.5] for key in "abcd"},
+    simulate=lambda rng, trials, **cell: rng.normal(size=trials),
+    threshold=lambda a, b, c, d: 1.4 + 30 * math.dist((a, b, c, d), (0.31, 0.72, 0.18, 0.55)),
+    probability=lambda **cell: 0.05,
+    space=dict.fromkeys("abcd", stats.uniform(0, 1)),
+)
+
+
+def measure(label: str, audited: TailClaim, steered: bool, seeds: int) -> dict[str, object]:
     start = time.process_time()
-    runs = [search(claim(problem, form), seed=seed, steered=steered) for seed in range(seeds)]
+    runs = [search(audited, seed=seed, steered=steered) for seed in range(seeds)]
     found = [run.best for run in runs if run.best and run.best.status == "refuted"]
     return {
-        "claim": f"{problem}, {form}",
+        "claim": label,
         "search": "steered" if steered else "random",
         "refuted": f"{len(found)}/{seeds}",
         "median cells": statistics.median(run.cells for run in runs),
@@ -75,7 +88,12 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=20)
     seeds = parser.parse_args().seeds
     cases = [("printed", True), ("printed", False), ("repaired", True)]
-    rows = [measure(problem, *case, seeds) for problem in PROBLEMS for case in cases]
+    rows = [
+        measure(f"{problem}, {form}", claim(problem, form), steered, seeds)
+        for problem in PROBLEMS
+        for form, steered in cases
+    ]
+    rows += [measure("needle", NEEDLE, steered, seeds) for steered in (True, False)]
     print(tabulate(rows, headers="keys", tablefmt="github", intfmt=","))
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,10 +37,11 @@ def _lines(path: Path) -> list[str]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES + 1:
         raise ClaimError(f"the file has more rows than the limit of {MAX_LINES:,}")
     try:
-        return list(io.StringIO(data.decode("utf-8-sig"), newline=None))
+        text = unicodedata.normalize("NFC", data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         row = data.count(b"\n", 0, error.start) + 1
         raise ClaimError(f"row {row} is not UTF-8 text; save the file as CSV in UTF-8") from None
+    return list(io.StringIO(text, newline=None))
 
 
 def _rows(lines: Sequence[str], separator: str, first: int = 1) -> Iterator[tuple[int, list[str]]]:
@@ -57,7 +59,7 @@ def _rows(lines: Sequence[str], separator: str, first: int = 1) -> Iterator[tupl
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
 def _header(lines: Sequence[str], names: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -109,7 +111,7 @@ def read_columns(path: Path, names: Sequence[str]) -> Columns:
     for number, fields in _rows(lines[start:], separator, start + 1):
         if len(fields) < width or any(fields[width:]):
             hint = "; does a number hold a comma?" * (separator == "," and len(fields) > width)
-            problem = f"row {number} has {len(fields)} fields and the header has {width}"
+            problem = f"row {number} has {len(fields)} field(s) and the header has {width}"
             if len(fields) < width:
                 problem += f", so column {header[len(fields)]!r} is missing"
             raise ClaimError(problem + hint)

@@ -30,20 +30,29 @@ class Series:
     errors: list[np.ndarray]
 
 
-def _decimal_mark(columns: Columns, names: Sequence[str]) -> str:
+def _plain_mark(fields: Sequence[str]) -> str | None:
     """The mark of the first number that can be read only one way, such as 0,5 or 1.25."""
-    for name in names:
-        for field in columns.fields[name]:
-            if (match := _DECIMAL.fullmatch(field)) and not _EITHER.fullmatch(field):
-                return match[1]
-    # Semicolons are the separator of the languages that write a thousand as 1.000.
-    doubtful = ".," if columns.separator == ";" else ","
-    for name in names:
-        for index, field in enumerate(columns.fields[name]):
-            if _EITHER.fullmatch(field) and field[-4] in doubtful:
-                problem = f"{field!r} may be a decimal or thousands; write {field + '0'!r} or"
-                raise columns.mistake(name, index, f"{problem} {field[:-4] + field[-3:]!r}")
-    return "."
+    matches = (_DECIMAL.fullmatch(field) for field in fields if not _EITHER.fullmatch(field))
+    return next((match[1] for match in matches if match), None)
+
+
+def _refuse_doubtful(columns: Columns, name: str, marks: str) -> None:
+    for index, field in enumerate(columns.fields[name]):
+        if _EITHER.fullmatch(field) and field[-4] in marks:
+            problem = f"{field!r} may be a decimal or thousands; write {field + '0'!r} or"
+            raise columns.mistake(name, index, f"{problem} {field[:-4] + field[-3:]!r}")
+
+
+def _decimal_mark(columns: Columns, size: str, error: str) -> str:
+    sizes = columns.fields[size]
+    of_sizes = _plain_mark(sizes)
+    mark = _plain_mark(columns.fields[error]) or of_sizes
+    if mark is None:
+        for name in (error, size):  # semicolons come from where a thousand is written 1.000
+            _refuse_doubtful(columns, name, ".," if columns.separator == ";" else ",")
+    if of_sizes is None and not all(map(_EITHER.fullmatch, sizes)):  # 400, then 1.600
+        _refuse_doubtful(columns, size, mark or ".")
+    return mark or "."
 
 
 def _positive(columns: Columns, name: str, mark: str) -> list[float]:
@@ -86,7 +95,7 @@ def series_of(
     columns: Columns, size: str, error: str, groups: Sequence[str] = (), nested: str | None = None
 ) -> list[Series]:
     """Rows with one value in the column `nested` are runs on one growing sample."""
-    mark = _decimal_mark(columns, [error, size])
+    mark = _decimal_mark(columns, size, error)
     sizes, errors = _positive(columns, size, mark), np.array(_positive(columns, error, mark))
     table: dict[tuple[str, ...], dict[float, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, (value, *key) in enumerate(
@@ -100,7 +109,7 @@ def series_of(
     for values, rows in table.items():
         group = dict(zip(groups, values, strict=True))
         if not MIN_SIZES <= len(rows) <= MAX_CELLS:
-            whose = ", ".join(f"{name}={value}" for name, value in group.items()) or "the file"
+            whose = ", ".join(f"{name}={value!r}" for name, value in group.items()) or "the file"
             problem = f"a rate needs {MIN_SIZES} to {MAX_CELLS:,} distinct sizes, and {whose} has"
             raise columns.mistake(size, next(iter(rows.values()))[0], f"{problem} {len(rows):,}")
         indices = _aligned(columns, nested, rows) if nested else rows.values()

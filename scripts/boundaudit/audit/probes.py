@@ -57,18 +57,21 @@ class Prober:
         finding = bounds.inequality_finding(claim, cell)
         if finding.status in ("out-of-scope", "vacuous"):
             return None
-        if finding.status == "refuted" and not self._steady(claim, cell):
+        if finding.status == "refuted" and not self._steady(claim, finding):
             finding = replace(finding, status="inconclusive")
         if finding.status == "inconclusive":
             return Probe(finding, -math.inf, -math.inf)
         return _probe(finding, finding.measured, finding.stated)
 
-    def _steady(self, claim: InequalityClaim, cell: Cell) -> bool:
+    def _steady(self, claim: InequalityClaim, finding: Finding) -> bool:
         """Whether a violation survives small nudges, as one made of rounding errors does not.
 
         The search is drawn to cells of equality, which is where cancellation does its worst.
         """
-        moving, rng = self.space.continuous, self._stream()
+        cell, moving, rng = finding.cell, self.space.continuous, self._stream()
+        sides = finding.measured, finding.stated
+        if moving and 0 in sides and sides[0] - sides[1] <= bounds.RESIDUE[1]:
+            return False  # as exp(x) - 1 is 0 for every tiny x
         for _ in range(NUDGES if moving else 0):
             nudged = cell | {
                 key: axis.nudged(cell[key], NUDGE * rng.uniform(-1, 1))

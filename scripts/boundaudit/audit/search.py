@@ -38,9 +38,15 @@ class Search:
 
 
 def _child(rng: np.random.Generator, parents: list[np.ndarray]) -> np.ndarray:
-    """A step from one of the best points, along their differences or at a random scale."""
+    """A point amid the best ones, or a step from one: along their differences, or at random."""
     parent = parents[min(rng.geometric(0.5), len(parents)) - 1]
-    if len(parents) > 2 and rng.random() < 0.4:
+    kind = rng.random() if len(parents) > 2 else 1.0
+    if kind < 0.45:
+        weights = np.log(len(parents) + 1) - np.log(np.arange(1, len(parents) + 1))
+        parent = np.average(parents, axis=0, weights=weights)
+        spread = np.sqrt(np.mean((np.array(parents) - parent) ** 2, axis=0))
+        step = rng.normal(size=len(parent)) * spread * rng.uniform(0.3, 1.5)
+    elif kind < 0.65:
         better, worse = np.sort(rng.choice(len(parents), 2, replace=False))
         step = rng.uniform(0.3, 2) * (parents[better] - parents[worse])
     else:
@@ -117,6 +123,14 @@ def _rounded(prober: Prober, witness: Finding, level: float) -> Finding:
     return next((finding for finding in again if finding.status == "refuted"), witness)
 
 
+def _finalists(probes: list[Probe], trials: int) -> list[Probe]:
+    """The nearest misses. Half the places go to cells that the full trials can decide."""
+    ranked = sorted(probes, key=lambda probe: (probe.relative, probe.absolute), reverse=True)
+    first, rest = ranked[: FINALISTS // 2], ranked[FINALISTS // 2 :]
+    rest.sort(key=lambda probe: probe.finding.trials_needed > trials)
+    return [*first, *rest][:FINALISTS]
+
+
 def search(
     claim: TailClaim | InequalityClaim,
     *,
@@ -148,7 +162,7 @@ def search(
         allowed = len(tested) < EARLY or probe.finding.evidence == "exact"
         if probe.finding.status == "refuted" and allowed and witnessed(probe.finding):
             return result(_rounded(prober, tested[-1], level))
-    for probe in heapq.nlargest(FINALISTS, probes, key=lambda p: (p.relative, p.absolute)):
+    for probe in _finalists(probes, prober.trials):
         if witnessed(probe.finding):
             return result(_rounded(prober, tested[-1], level))
     return result(conclude(claim.name, tested).decisive)

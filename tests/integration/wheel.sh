@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Install boundaudit into a new environment outside the checkout, and use it as a user would.
+#
+#   tests/integration/wheel.sh wheel    from a wheel built of this checkout (the default)
+#   tests/integration/wheel.sh git      from the checkout's git URL, so from its last commit
+#
+# PYTHON names the interpreter. Dependencies take the versions of requirements.txt.
+set -euo pipefail
+
+mode=${1:-wheel}
+[[ $mode == wheel || $mode == git ]] || { echo "usage: $0 [wheel|git]" >&2; exit 2; }
+root=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset PYTHONPATH
+mkdir "$work/a study"
+cd "$work/a study"
+
+"${PYTHON:-python3}" -m venv "$work/an environment"
+python="$work/an environment/bin/python"
+boundaudit="$work/an environment/bin/boundaudit"
+pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
+
+if [[ $mode == wheel ]]; then
+    pip wheel --no-deps --wheel-dir "$work/dist" "$root"
+    source=$(echo "$work"/dist/*.whl)
+else
+    source=git+$("$python" -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())' "$root")
+fi
+pip install --no-compile --constraint "$root/requirements.txt" "$source"
+
+echo "== The package holds the tracked files, and no others"
+git -C "$root" -c core.quotePath=false ls-files \
+    Snakefile environment.yml scripts workflow paper results/reference |
+    sed -e 's|^scripts/boundaudit/|boundaudit/|;t' -e 's|^|boundaudit/_project/|' |
+    sort > "$work/tracked"
+"$python" - <<'PYTHON' | sort > "$work/installed"
+from importlib.metadata import files
+
+for path in files("boundaudit"):
+    if path.parts[0] != ".." and not path.parts[0].endswith(".dist-info"):
+        print(path)
+PYTHON
+diff "$work/tracked" "$work/installed"
+
+echo "== check"
+cp "$root"/docs/examples/*.py .
+"$boundaudit" check textbook.py --figures figures --latex table.tex
+test -s figures/hoeffding.png
+test -s table.tex
+status=0
+"$boundaudit" check bernstein.py --search --json > check.json || status=$?
+test "$status" = 1
+
+echo "== rate"
+"$python" write_errors.py > errors.csv
+status=0
+"$boundaudit" rate errors.csv --size n --error error --exponent -1 --group estimator --nested run \
+    --json > rate.json || status=$?
+test "$status" = 1
+
+echo "== run"
+"$boundaudit" run --configfile workflow/config/smoke.yaml --config claims=textbook.py > run.log 2>&1 ||
+    { tail -n 50 run.log; exit 1; }
+
+"$python" - <<'PYTHON'
+import csv
+import json
+from pathlib import Path
+
+for name, expected in [("check", ["consistent", "refuted"]), ("rate", ["sharp", "slower"])]:
+    verdicts = [record["verdict"] for record in json.loads(Path(f"{name}.json").read_text())]
+    assert verdicts == expected, (name, verdicts)
+with open("results/verdicts.csv", encoding="utf-8") as file:
+    rows = {(row["claim"], row["form"], row["verdict"]) for row in csv.DictReader(file)}
+assert ("wang2017.theorem2", "printed", "refuted") in rows
+assert ("wang2017.theorem2", "repaired", "consistent") in rows
+assert ("hoeffding", "printed", "consistent") in rows
+PYTHON
+echo "== The $mode installation works"
