@@ -59,8 +59,8 @@ def test_steering_makes_headway_where_no_draw_has_failed():
 
 
 def test_alpha_holds_where_every_cell_is_exactly_tight():
-    claim = normal_tail(lambda a: stats.norm.isf(0.05), trials=200, a=list(range(1000)))
-    claim = replace(claim, threshold=lambda a, value=claim.threshold(0): value)
+    quantile = stats.norm.isf(0.05)
+    claim = normal_tail(lambda a: quantile, trials=200, a=range(1000))
     reports = [check(claim, search=True, budget=60, alpha=0.2, seed=seed) for seed in range(100)]
     # Taking the best of 60 cells at their word would refute nearly every time.
     assert sum(report.failed for report in reports) <= stats.binom.isf(0.01, 100, 0.2)

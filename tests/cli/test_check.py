@@ -97,7 +97,8 @@ print("loading"); os.write(1, b"raw"); atexit.register(print, "bye")
 subprocess.run([sys.executable, "-c", "print('child')"])
 if __name__ == "__main__":
     sys.exit(5)
-claims = [good, replace(good, name="wrong", grid={"n": [-math.inf]}, threshold=lambda n: print(n) or 0)]
+wrong = replace(good, name="wrong", grid={"n": [-math.inf]}, threshold=lambda n: print(n) or 0)
+claims = [good, wrong]
 """
     command = [sys.executable, "-m", "boundaudit", "check", written(body, tmp_path / "c.py")]
     result = subprocess.run([*command, "--json"], capture_output=True, text=True)

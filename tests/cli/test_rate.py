@@ -36,11 +36,11 @@ def test_one_row_a_size_matches_a_regression(rate):
         ("-5e-1", "sharp", 0),
         ("-0.25", "faster", 0),
         ("-1", "slower", 1),
-        ("-0.55", "inconclusive", 0),
+        ("-0.6", "inconclusive", 0),
     ],
 )
 def test_verdict_and_status(rate, exponent, verdict, status):
-    result = rate(CLEAN, exponent=exponent)
+    result = rate(CLEAN, "--tolerance", 0.1, exponent=exponent)
     record = json.loads(result.out)
     assert (record["verdict"], result.status) == (verdict, status)
     assert bool(record["advice"]) == (verdict == "inconclusive")
