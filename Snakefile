@@ -1,7 +1,5 @@
-"""Replicate and audit Wang, Peng and Li (2017) and Yan and Cao (2009).
-
-generate → fit → measure → judge → render. docs/outputs.md lists what each stage writes.
-"""
+# Replicate and audit Wang, Peng and Li (2017) and Yan and Cao (2009).
+# generate → fit → measure → judge → render. docs/outputs.md lists what each stage writes.
 
 from snakemake.utils import min_version
 
@@ -11,18 +9,44 @@ min_version("9.27")
 configfile: f"{workflow.basedir}/workflow/config/default.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
+include: "workflow/rules/outputs.smk"
 include: "workflow/rules/generate.smk"
 include: "workflow/rules/fit.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/judge.smk"
+include: "workflow/rules/render.smk"
+include: "workflow/rules/record.smk"
 
 
 rule all:
     default_target: True
     input:
-        "results/verdicts.csv",
-        "results/calibration.csv",
-        "results/judged/borders.csv",
-        "results/judged/digits.csv",
-        "results/samples/gallery/manifolds.csv",
+        FIGURES + TABLES + NOTEBOOKS + PAPER + RECORD,
+
+
+rule figures:
+    input:
+        FIGURES + RECORD,
+
+
+rule tables:
+    input:
+        TABLES + RECORD,
+
+
+rule notebooks:
+    input:
+        NOTEBOOKS + RECORD,
+
+
+rule paper:
+    input:
+        ["results/paper.pdf"] + RECORD,
+
+
+onsuccess:
+    conclude()

@@ -2,10 +2,9 @@
 
 import sys
 
+from boundaudit.audit.claims import ClaimError
 from boundaudit.audit.judge import judge
 from boundaudit.audit.loading import load_claims
-
-from boundaudit.audit.claims import ClaimError
 from boundaudit.audit.rates import RateVerdict
 from boundaudit.pipeline.job import current_job
 from boundaudit.pipeline.rows import write_rows

@@ -9,4 +9,7 @@ from boundaudit.studies.mercer_errors import errors, population_errors
 with current_job() as job:
     r = float(job.settings.r)
     write_rows(job.outputs[0], errors(job.settings, np.load(job.inputs[0]), r))
-    write_rows(job.outputs[1], population_errors(job.settings, r))
+    if job.settings.study == "wang2017":
+        write_rows(job.outputs[1], population_errors(job.settings, r))
+    else:  # (3) uses no sample, so dependence cannot change it
+        write_rows(job.outputs[1], [])

@@ -11,7 +11,7 @@ wang2017:
   replicates: 20
   smoothness: [0.1, 0.25, 0.4]
   mu: [1e-5, 2e-5, 5e-5, 1e-4, 2e-4, 5e-4, 1e-3, 2e-3, 5e-3, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
-  prefactors: [0.01, 0.03, 0.1, 0.3, 1]
+  prefactors: [0.01, 0.03, 0.1, 0.3, 1, 3]
   features: 400
   noise: 0.5
   operators: [identity, gradient, graph]

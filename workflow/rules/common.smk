@@ -1,7 +1,8 @@
-"""The validated configuration, and the one way in which every rule runs its script."""
+# The validated configuration, and the one way in which every rule runs its script.
 
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -12,6 +13,9 @@ sys.path.insert(0, str(SCRIPTS))
 
 from boundaudit.pipeline.config import load_config
 from boundaudit.pipeline.fingerprint import content_hash, fingerprint
+from boundaudit.pipeline.job import PARTIAL
+from boundaudit.pipeline.summary import summary
+from boundaudit.render.article import INSTALL
 
 try:
     CONFIG = load_config(config)
@@ -34,6 +38,7 @@ wildcard_constraints:
     loss="[a-z]+",
     dimension=r"\d+",
     name=r"[\w-]+",
+    notebook=r"\w+",
 
 
 def job(script, settings=None, **more):

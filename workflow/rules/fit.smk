@@ -1,4 +1,4 @@
-"""Stage 2: fit the estimators. A job is a slice of the grid, with all its replicates."""
+# Stage 2: fit the estimators. A job is a slice of the grid, with all its replicates.
 
 
 rule fit_mercer:
@@ -34,7 +34,10 @@ rule fit_graph:
         mem_mb=2000,
         runtime=240,
     params:
-        job=job("fit_graph", only(CONFIG.graph, "labelled", "unlabelled", "mu", "ambient", "replicates")),
+        job=job(
+            "fit_graph",
+            only(CONFIG.graph, "labelled", "unlabelled", "mu", "ambient", "replicates"),
+        ),
     message:
         "Fitting: {wildcards.cloud}"
     shell:

@@ -1,4 +1,4 @@
-"""Stage 1: draw the data."""
+# Stage 1: draw the data.
 
 
 rule generate_manifold:
@@ -30,7 +30,11 @@ rule generate_cloud:
         mem_mb=500,
         runtime=10,
     params:
-        job=job("generate_cloud", only(CONFIG.graph, "labelled", "unlabelled", "noise", "replicates"), seed=CONFIG.seed),
+        job=job(
+            "generate_cloud",
+            only(CONFIG.graph, "labelled", "unlabelled", "noise", "replicates"),
+            seed=CONFIG.seed,
+        ),
     message:
         "Sampling: {wildcards.cloud}"
     shell:
@@ -66,7 +70,11 @@ rule generate_process:
         mem_mb=1000,
         runtime=60,
     params:
-        job=job("generate_process", only(CONFIG.yan2009, "sizes", "dependence", "replicates"), seed=CONFIG.seed),
+        job=job(
+            "generate_process",
+            only(CONFIG.yan2009, "sizes", "dependence", "replicates"),
+            seed=CONFIG.seed,
+        ),
     message:
         "Sampling: {wildcards.loss} loss, d = {wildcards.dimension}"
     shell:

@@ -1,4 +1,4 @@
-"""Stage 4: turn measurements into verdicts, slopes and the summaries that figures show."""
+# Stage 4: turn measurements into verdicts, slopes and the summaries that figures show.
 
 
 rule judge_mercer:
@@ -61,7 +61,12 @@ rule judge_erm:
         mem_mb=2000,
         runtime=30,
     params:
-        job=job("judge_erm", dict(CONFIG.yan2009) | only(CONFIG, "seed", "alpha", "delta"), epsilon=CONFIG.tails.epsilon, problems=CONFIG.problems),
+        job=job(
+            "judge_erm",
+            dict(CONFIG.yan2009) | only(CONFIG, "seed", "alpha", "delta"),
+            epsilon=CONFIG.tails.epsilon,
+            problems=CONFIG.problems,
+        ),
     message:
         "Judging the bounds: yan2009"
     shell:
@@ -83,7 +88,11 @@ rule judge_erm_rates:
         mem_mb=1000,
         runtime=10,
     params:
-        job=job("judge_erm_rates", only(CONFIG.yan2009, "sizes", "dependence"), problems=CONFIG.problems),
+        job=job(
+            "judge_erm_rates",
+            only(CONFIG.yan2009, "sizes", "dependence"),
+            problems=CONFIG.problems,
+        ),
     message:
         "Judging the rates: yan2009"
     shell:
@@ -152,7 +161,7 @@ rule judge_user:
 
 rule calibrate:
     output:
-        "results/calibration.csv",
+        reported("calibration"),
     log:
         "results/logs/calibrate.log",
     threads: 1
@@ -171,8 +180,8 @@ rule collect:
     input:
         expand("results/judged/{source}/{table}.csv", source=SOURCES, table=["verdicts", "rates"]),
     output:
-        "results/verdicts.csv",
-        "results/rates.csv",
+        reported("verdicts"),
+        reported("rates"),
     log:
         "results/logs/collect.log",
     threads: 1

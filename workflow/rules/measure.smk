@@ -1,4 +1,4 @@
-"""Stage 3: measure the errors."""
+# Stage 3: measure the errors.
 
 
 rule measure_mercer:
@@ -94,7 +94,9 @@ rule measure_tails:
         mem_mb=1000,
         runtime=60,
     params:
-        job=job("measure_tails", only(CONFIG.tails, "processes", "sizes", "long_sizes", "dependence")),
+        job=job(
+            "measure_tails", only(CONFIG.tails, "processes", "sizes", "long_sizes", "dependence")
+        ),
     message:
         "Computing exact tails"
     shell:

@@ -14,6 +14,8 @@ import numpy as np
 from boundaudit.models import planar, trust_region
 
 INSENSITIVITY = 0.1
+# Where ERM finds the optimum itself, the two risks still differ by their rounding.
+ROUNDING = 1e-14
 
 
 def _spread(rows: np.ndarray) -> float:
@@ -63,11 +65,12 @@ class Loss(ABC):
         """What the theorems bound, for each row of frequencies and its empirical minimiser."""
         surplus = 1 / len(self.y) - frequencies  # its weighted loss is E − E_z
         losses, best = self.at(fitted), self.at(self.best)
+        excess = (losses - best).mean(axis=1)
         return {
             "deviation": np.abs(surplus @ best),
             "supremum": -np.minimum(self.minimise(surplus)[1], self.minimise(-surplus)[1]),
             "gap": (surplus * losses).sum(axis=1),
-            "excess": np.maximum((losses - best).mean(axis=1), 0),
+            "excess": np.where(excess > ROUNDING, excess, 0),
         }
 
 

@@ -40,9 +40,13 @@ def read_rows(*paths: Path) -> "pd.DataFrame":
     import pandas as pd  # the steps that only write do not pay for it
 
     text = dict.fromkeys(_TEXT, lambda field: field.removeprefix("'"))
+    options = {"keep_default_na": False, "na_values": [""], "float_precision": "round_trip"}
     tables = [
-        pd.read_csv(path, converters=text, float_precision="round_trip")
-        for path in paths
-        if path.stat().st_size
+        pd.read_csv(path, converters=text, **options) for path in paths if path.stat().st_size
     ]
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    if not tables:
+        return pd.DataFrame()
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(
+        **{name: table[name].astype(object).fillna("") for name in text if name in table}
+    )

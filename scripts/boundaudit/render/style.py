@@ -16,8 +16,8 @@ PRINTED: dict[str, Any] = {"color": "#D55E00", "linestyle": "--"}
 REPAIRED: dict[str, Any] = {"color": "#0072B2", "linestyle": "-."}
 GUIDE: dict[str, Any] = {"color": "#888888", "linestyle": ":"}
 FORMS = {"printed": PRINTED, "repaired": REPAIRED}
-SERIES = ["#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222", "#999933"]
-MARKERS = "os^Dv<"
+SERIES = ["#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222", "#999933", "#882255"]
+MARKERS = "os^Dv<P"
 WIDTH = 7.2
 
 _SETTINGS: dict[Any, Any] = {

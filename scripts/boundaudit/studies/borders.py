@@ -50,7 +50,7 @@ BORDERS = {
         theorem2_4a.PRINTED,
         theorem2_4a.REPAIRED,
         theorem2_4a.LINEAR[0],
-        {"scale": _steps(0.5, 50, 41), "dimension": [2, 3, 5, 7, 10, 14, 20, 28, 40, 56]},
+        {"scale": _steps(0.5, 100, 47), "dimension": [2, 3, 5, 7, 10, 14, 20, 28, 40, 56]},
     ),
 }
 

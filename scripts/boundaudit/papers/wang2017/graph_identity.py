@@ -51,7 +51,7 @@ WITNESSES = [CompleteGraph(nodes=3, base=2).cell()]
 
 
 def plain(run: Run) -> list[Cell]:
-    return [CompleteGraph(nodes, base).cell() for nodes in (2, 5, 20) for base in (-2, -1, 3)]
+    return [CompleteGraph(nodes, base).cell() for nodes in (2, 4, 6) for base in (-2, -1, 3)]
 
 
 AUDITS = [Audit(PRINTED, plain, WITNESSES), Audit(REPAIRED, plain, WITNESSES)]

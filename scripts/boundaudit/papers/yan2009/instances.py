@@ -114,8 +114,10 @@ class HingeBox(Instance):
         for plus in range(self.size + 1):
             minus = self.size - plus
             centre = (Fraction(99, 100) - r) * Fraction(abs(plus - minus), self.size)
-            left, right = ([ways(n, k) for k in range(n + 1)] for n in (plus, minus))
-            for occupied, count in enumerate(np.convolve(np.array(left, object), right)):
+            left, right = (
+                np.array([ways(n, k) for k in range(n + 1)], object) for n in (plus, minus)
+            )
+            for occupied, count in enumerate(np.convolve(left, right)):
                 value = centre + 2 * r * (1 - Fraction(occupied, self.points))
                 masses[value] = masses.get(value, 0) + math.comb(self.size, plus) * count
         unit = Fraction(1, math.lcm(*(value.denominator for value in masses)))

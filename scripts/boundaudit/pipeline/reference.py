@@ -1,0 +1,83 @@
+"""The committed copy of one default run, and the comparison of another run with it."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundaudit.pipeline.rows import read_rows
+
+RELATIVE, ABSOLUTE = 1e-6, 1e-9
+SHOWN = 20
+KEYS = {
+    "verdicts.csv": ["claim", "form", "part"],
+    "rates.csv": ["claim", "setting"],
+    "calibration.csv": ["experiment"],
+}
+
+
+def changed_keys(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in ours.items():
+        if isinstance(value, Mapping):
+            yield from (f"{key}.{inner}" for inner in changed_keys(value, theirs.get(key, {})))
+        elif value != theirs.get(key):
+            yield key
+
+
+def differences(ours: pd.DataFrame, theirs: pd.DataFrame, keys: list[str]) -> Iterator[str]:
+    """Text must be equal, and numbers close."""
+    left, right = (
+        {tuple(row[k] for k in keys): row for row in t.to_dict("records")} for t in (ours, theirs)
+    )
+    for key in left | right:
+        name = " / ".join(filter(None, key))
+        if key not in left or key not in right:
+            yield f"{name}: only in {'this run' if key in left else 'the reference'}"
+            continue
+        for column, wanted in right[key].items():
+            found = left[key].get(column, np.nan)
+            numbers = not isinstance(found, str) and not isinstance(wanted, str)
+            if not (
+                np.isclose(found, wanted, RELATIVE, ABSOLUTE, True) if numbers else found == wanted
+            ):
+                yield f"{name}: {column} is {found}, and {wanted} in the reference"
+
+
+def _listed(lines: list[str]) -> list[str]:
+    more = [f"and {len(lines) - SHOWN} more"] * (len(lines) > SHOWN)
+    return [f"  {line}" for line in lines[:SHOWN] + more]
+
+
+def compare(results: Path, config: Mapping[str, Any], reference: Path) -> str:
+    """With another configuration the numbers must differ, so only shared verdicts are compared."""
+    if not (record := reference / "provenance.json").exists():
+        return "There is no reference run to compare with."
+    if changed := list(changed_keys(config, json.loads(record.read_bytes())["config"])):
+        keys = KEYS["verdicts.csv"]
+        ours, theirs = (
+            read_rows(f / "verdicts.csv")[[*keys, "verdict"]] for f in (results, reference)
+        )
+        found = list(differences(ours.merge(theirs[keys]), theirs.merge(ours[keys]), keys))
+        outcome = f"{len(found)} of the shared verdicts differ:" if found else "The verdicts agree."
+        head = f"The configuration is not the reference's: it differs in {', '.join(changed)}."
+        return "\n".join([head, f"Numbers were not compared. {outcome}", *_listed(found)])
+    found = [
+        f"{name}, {line}"
+        for name, keys in KEYS.items()
+        for line in differences(read_rows(results / name), read_rows(reference / name), keys)
+    ]
+    rule = f"verdicts exactly, numbers within {RELATIVE:g} (relative) + {ABSOLUTE:g}"
+    outcome = "DIFFERS from" if found else "matches"
+    return "\n".join([f"This run {outcome} the reference ({rule}).", *_listed(found)])
+
+
+def store(files: Iterable[Path], results: Path, reference: Path) -> None:
+    shutil.rmtree(reference, ignore_errors=True)
+    for path in files:
+        copy = reference / path.relative_to(results)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)

@@ -1,0 +1,70 @@
+"""Execute a jupytext notebook, and export it as one HTML page that needs no network."""
+
+import html
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jupytext
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from latex2mathml.converter import convert
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments.formatters import HtmlFormatter
+
+PAGE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+body {{ max-width: 54rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 sans-serif; }}
+pre {{ margin: 0; padding: .6rem .8rem; overflow-x: auto; font-size: 13px; }}
+.input_area {{ background: #f5f5f5; margin-top: 1rem; }}
+.output_subarea {{ overflow-x: auto; margin: .5rem 0; }}
+.prompt, .anchor-link {{ display: none; }}
+img {{ max-width: 100%; height: auto; }}
+math {{ font-family: "Latin Modern Math", math; font-size: 1.1em; }}
+math[display=block] {{ margin: .8rem 0; }}
+table {{ border-collapse: collapse; border: 0; font-size: 14px; }}
+th, td {{ border: 0; border-bottom: 1px solid #ddd; padding: .15rem .6rem; text-align: left; }}
+{code}
+</style></head><body>{body}</body></html>
+"""
+
+
+class _MathML(IPythonRenderer):
+    """Browsers draw MathML themselves, whereas TeX needs a script from the network."""
+
+    def block_math(self, body: str) -> str:
+        return convert(body, display="block")
+
+    def inline_math(self, body: str) -> str:
+        return convert(body)
+
+
+class _Exporter(HTMLExporter):
+    def default_filters(self) -> Any:
+        yield from super().default_filters()
+        yield "markdown2html", MarkdownWithMath(renderer=_MathML(escape=False)).render
+
+
+def notebook_page(source: Path, results: Path) -> str:
+    notebook = jupytext.read(source)
+    for index, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{index}"  # else random
+    with tempfile.TemporaryDirectory() as scratch:
+        # With no kernel folders the kernel is this interpreter, and with IPC it opens no port.
+        specs = KernelSpecManager(kernel_dirs=[])
+        kernel = KernelManager(kernel_spec_manager=specs, transport="ipc", ip=f"{scratch}/kernel")
+        environment = os.environ | {
+            "BOUNDAUDIT_RESULTS": str(results.resolve()),
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "IPYTHONDIR": scratch,
+        }
+        environment.pop("MPLBACKEND", None)
+        NotebookClient(notebook, km=kernel).execute(env=environment, cleanup_kc=True)
+    body, _ = _Exporter(template_name="basic").from_notebook_node(notebook)
+    title = html.escape(notebook.cells[0].source.splitlines()[0].lstrip("# "))
+    return PAGE.format(title=title, code=HtmlFormatter().get_style_defs(".highlight"), body=body)

@@ -1,0 +1,88 @@
+# %% [markdown]
+# # A tour of Yan and Cao (2009)
+#
+# A stationary sequence is $m$-dependent if terms more than $m$ steps apart are independent. The
+# paper carries the usual bounds for empirical risk minimisation over to such data, by replacing
+# the sample size $N$ with $n = \lfloor N/(m+1) \rfloor$. Everything rests on its Lemma 1.1:
+#
+# $$P\left(\bar U \ge \varepsilon\right) \le
+# \exp\left(-\frac{\varepsilon^2 n}{2(\sigma^2 + \varepsilon d_1/3)}\right).$$
+
+# %%
+import os
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from boundaudit.papers.yan2009 import baselines, lemma1_1, theorem2_4a
+from boundaudit.papers.yan2009.instances import Erm
+from boundaudit.papers.yan2009.windows import BitWindow, masses, rational
+from boundaudit.pipeline.rows import read_rows
+
+results = Path(os.environ.get("BOUNDAUDIT_RESULTS", "../../results"))
+
+# %% [markdown]
+# ## A tail that simulation cannot reach
+#
+# For the moving average of $m + 1$ fair bits, a convolution gives the law of the mean exactly.
+# Ten thousand draws see the first four decades of it. The lemma stays above the exact tail, and
+# Bernstein's bound with $N$ in place of $n$ does not.
+
+# %%
+process = BitWindow("moving_average", size=1000, dependence=3)
+law = process.laws(masses(process))["signed"]
+draws = process.draw(np.random.default_rng(0), 10_000)["signed"]
+epsilons = [step / 100 for step in range(1, 21)]
+curves = {
+    "exact": ("k-", [law.tail(rational(process, e), inclusive=True) for e in epsilons]),
+    "simulated": ("o", [np.mean(draws >= e) or np.nan for e in epsilons]),
+    "Lemma 1.1": ("--", [lemma1_1.probability(process, e) for e in epsilons]),
+    "i.i.d. Bernstein": (":", [baselines.independent(process, e) for e in epsilons]),
+}
+plt.figure(figsize=(8, 3.2))
+for name, (style, values) in curves.items():
+    plt.semilogy(epsilons, np.array(values, float), style, label=name)
+plt.gca().set(xlabel="ε", ylabel="P(mean − ½ ≥ ε)", ylim=(1e-40, 10))
+plt.legend(frameon=False)
+plt.show()
+
+# %% [markdown]
+# ## A bound that does not follow the loss
+#
+# Multiply a loss by $c$, and the gap between true and empirical risk is multiplied by $c$. The
+# leading term of Theorem 2.4, $\sqrt{4 d \log N / n}$, does not move. For this least squares
+# problem the printed bound still holds, since its other terms take over in time. The audit's
+# counterexamples have a larger dimension.
+
+# %%
+scales = np.geomspace(0.01, 100, 17)
+problems = [Erm("squared", dimension=5, size=16_000, dependence=3, scale=c) for c in scales]
+gap = np.quantile(Erm("squared", 5, 16_000, 3).draw(np.random.default_rng(0), 500)["gap"], 0.975)
+plt.figure(figsize=(8, 3.2))
+plt.loglog(scales, scales * gap, "k-", label="measured 97.5% quantile")
+for name, bound, style in [
+    ("as printed", theorem2_4a.printed_bound, "--"),
+    ("as repaired", theorem2_4a.repaired_bound, "-."),
+]:
+    plt.loglog(scales, [bound(x, delta=0.05, theta=0.9) for x in problems], style, label=name)
+plt.gca().set(xlabel="scale c of the loss", ylabel="true minus empirical risk")
+plt.legend(frameon=False)
+plt.show()
+
+# %% [markdown]
+# ## What the run found
+#
+# `plain_grid` is the verdict on ordinary settings, and `verdict` adds the designed cases.
+
+# %%
+verdicts = read_rows(results / "verdicts.csv").query("source == 'yan2009'")
+verdicts[["claim", "form", "part", "plain_grid", "verdict", "evidence", "looseness"]].round(3)
+
+# %% [markdown]
+# The theorems give both the uniform deviation (Theorem 2.2) and the excess risk (Theorem 2.4) the
+# exponent $-1/2$. Here are the measured slopes against $N$, over all problems and dependences.
+
+# %%
+rates = read_rows(results / "rates.csv").query("source == 'yan2009' and against == 'N'")
+rates.groupby(["claim", "verdict"])["slope"].agg(["count", "min", "max"]).round(3)
