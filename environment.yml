@@ -1,0 +1,26 @@
+name: boundaudit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - ipykernel>=6.29
+  - jupytext>=1.16
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.9
+  - nbconvert-core>=7.16
+  - numpy>=2.0
+  - pandas>=2.2,<4
+  - pydantic>=2.7
+  - pylatexenc>=2.10
+  - pyyaml>=6
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - sympy>=1.13
+  - tabulate>=0.9
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      # Snakemake is not on conda-forge.
+      - snakemake>=9.27,<10

@@ -1,0 +1,42 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from boundaudit.data import processes
+from boundaudit.data.supports import atom_counts
+
+
+@pytest.mark.parametrize("dependence", [0, 1, 2, 5, 12])
+def test_the_window_minimum_takes_the_least_priority_of_each_window(dependence):
+    chosen = processes.window_minimum(np.random.default_rng(3), 200, dependence)
+    priorities = np.random.default_rng(3).integers(2**31, size=200 + dependence)
+    assert list(chosen) == [i + priorities[i : i + dependence + 1].argmin() for i in range(200)]
+
+
+@pytest.mark.parametrize(("dependence", "lag"), [(1, 1), (2, 1), (3, 2), (2, 3)])
+def test_its_correlation_agrees_with_a_count_over_all_orders(dependence, lag):
+    orders = np.array(list(itertools.permutations(range(dependence + 1 + lag))))
+    same = orders[:, : dependence + 1].argmin(axis=1) == lag + orders[:, lag:].argmin(axis=1)
+    assert processes.window_minimum_correlation(lag, dependence) == pytest.approx(same.mean())
+
+
+def test_its_inflation_has_the_reference_values():
+    inflations = [processes.window_minimum_inflation(m) for m in (0, 1, 3)]
+    assert inflations == pytest.approx([1, 5 / 3, 331 / 105])
+
+
+def test_counts_of_atoms_have_the_inflated_variance_and_the_uniform_mean():
+    rng = np.random.default_rng(0)
+    counts = np.array([atom_counts(rng, 2, [100, 1000], 3) for _ in range(4000)])
+    assert (counts.sum(axis=2) == [100, 1000]).all()
+    assert counts[:, 1, 0].mean() == pytest.approx(500, abs=2)
+    assert counts[:, 1, 0].var() / 250 == pytest.approx(331 / 105, rel=0.1)
+
+
+def test_functions_of_a_window():
+    bits = np.array([1, 1, 1, 0, 0, 1])
+    assert processes.moving_average(bits, 2) == pytest.approx([1, 2 / 3, 1 / 3, 1 / 3])
+    expected = {"majority": [1, 1, 0, 0], "all_ones": [1, 0, 0, 0], "parity": [1, 0, 1, 1]}
+    for kind, values in expected.items():
+        assert list(processes.window_function(bits, processes.bit_table(kind, 2))) == values

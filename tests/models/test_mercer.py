@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from boundaudit.data.samples import manifold_sample
+from boundaudit.models.mercer import Penalty, nested_moments
+from boundaudit.papers.wang2017.setting import Setting, sample_paths, target
+
+
+def test_the_reference_fit_on_the_circle():
+    """The cosh kernel's H_K, spanned by K at three points and the target: a Gram matrix does."""
+    c, mu = np.tanh(np.pi) / np.pi, 0.1
+    x, y = np.array([0, np.pi / 2, np.pi]), np.array([1.0, 0, -1])
+    kernel = np.cosh(np.pi - np.abs(x[:, None] - x)) / np.cosh(np.pi)
+    values = np.sqrt(c) * np.cos(x)
+    gram = np.block([[kernel, values[:, None]], [values, 1]])
+    coordinates = np.linalg.cholesky(gram)
+    features, truth = coordinates[:3], coordinates[3]
+
+    ((empirical, mean),) = nested_moments(lambda i: features[i], np.arange(3), y, [3])
+    (fit,) = Penalty(np.ones(4)).path(empirical).solve(mean, [mu])
+    population = (c / 2) / (c / 2 + mu) * truth
+    assert fit == pytest.approx(0.8239042560533 * (features[0] - features[2]), abs=1e-12)
+    errors = [population - truth, fit - population, fit - truth]
+    expected = [0.3867549941717, 0.691719267558, 0.6201885040927]
+    assert np.linalg.norm(errors, axis=1) == pytest.approx(expected, abs=1e-11)
+
+
+@pytest.mark.parametrize("operator", ["identity", "gradient", "graph"])
+@pytest.mark.parametrize("manifold", ["circle", "sphere", "torus"])
+def test_every_fit_agrees_with_a_stacked_least_squares_problem(manifold, operator):
+    setting = Setting(manifold, 40, operator, ambient=0.5, weight=3, unlabelled=50)
+    sample = manifold_sample(np.random.default_rng(0), manifold, 1300, 0, 0.5)
+    features = setting.kernel.features(sample[:, :-1])
+    labels = features @ target(setting.kernel, 0.25) + sample[:, -1]
+    matrix = setting.penalty.matrix
+    root = np.linalg.cholesky(np.diag(matrix) if matrix.ndim == 1 else matrix).T
+    for size, _, _, path, mean in sample_paths([setting], sample, [7, 512, 1300], [0.25]):
+        for mu, fit in zip([1e-4, 1], path.solve(mean, [1e-4, 1]), strict=True):
+            design = np.vstack([features[:size], np.sqrt(size * mu) * root])
+            dense = np.linalg.lstsq(design, np.append(labels[:size], 0 * fit))[0]
+            assert fit == pytest.approx(dense, abs=1e-9)
+    assert setting.penalty.commutes_with(setting.kernel.eigenvalues) == (operator != "graph")
+    assert setting.penalty.b2**2 == pytest.approx(0.5 if operator == "identity" else 3.5)

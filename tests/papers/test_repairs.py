@@ -1,0 +1,141 @@
+"""The repaired inequalities on random operators and instances, commuting or not."""
+
+import itertools
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from boundaudit.models.mercer import Penalty
+from boundaudit.papers.combined import theorem3 as combined
+from boundaudit.papers.judging import judge_statement
+from boundaudit.papers.statement import Run
+from boundaudit.papers.wang2017 import lemma1, theorem1, theorem2, theorem3
+from boundaudit.papers.wang2017.instances import ConstantKernel, finite_constants
+from boundaudit.papers.yan2009 import (
+    baselines,
+    lemma1_1,
+    theorem2_1,
+    theorem2_2,
+    theorem2_4a,
+    theorem2_4b,
+)
+from boundaudit.papers.yan2009.instances import BiasedSigns, HingeBox, LinearSigns
+from boundaudit.papers.yan2009.windows import BitWindow
+
+
+def spread(rng, low, high, size=None):
+    return 10 ** rng.uniform(low, high, size)
+
+
+def operators(commuting):
+    rng = np.random.default_rng(int(commuting))
+    for _ in range(500):
+        size = int(rng.integers(2, 7))
+        spectrum = rng.dirichlet(np.full(size, 0.3)) + 1e-9
+        rotation = np.eye(size) if commuting else stats.ortho_group.rvs(size, random_state=rng)
+        A = rotation * spread(rng, -1.5, 1.5, size) * spread(rng, -2, 2) @ rotation.T
+        f, mu, r = (
+            rng.normal(size=size) * spectrum**0.5,
+            spread(rng, -5, 2),
+            rng.uniform(0.01, 0.49),
+        )
+        penalty = Penalty(A)
+        constants = finite_constants(spectrum, penalty, penalty.path(spectrum), f, mu, r)
+        dense = np.linalg.solve(np.diag(spectrum) + mu * A, mu * A @ f)
+        assert constants.approximation_error == pytest.approx(np.linalg.norm(dense), rel=1e-5)
+        assert constants.commutes == commuting
+        yield SimpleNamespace(constants=constants, mu=mu, smoothness=r)
+
+
+def tightest(statement, commuting):
+    return min(statement.right(x) / statement.left(x) for x in operators(commuting))
+
+
+@pytest.mark.parametrize("commuting", [True, False])
+@pytest.mark.parametrize("statement", [theorem1.GENERAL, theorem3.REPAIRED_NORM])
+def test_the_general_repairs_hold_and_are_nearly_attained(statement, commuting):
+    assert 1 <= tightest(statement, commuting) < 3
+
+
+@pytest.mark.parametrize("statement", [theorem1.COMMUTING, theorem3.PRINTED_NORM])
+def test_commutation_is_needed_and_is_enough(statement):
+    assert tightest(statement, commuting=False) < 1 <= tightest(statement, commuting=True)
+
+
+def signs(rng):
+    size, mean = int(rng.integers(1, 300)), rng.uniform(-0.9, 0.9)
+    x = ConstantKernel(spread(rng, -2, 2), spread(rng, -3, 3), size, mean, rng.uniform(0.01, 0.49))
+    return x.cell(delta=rng.uniform(0.001, 0.999))
+
+
+def windows(rng):
+    kind = str(rng.choice(["moving_average", "majority", "all_ones", "parity"]))
+    x = BitWindow(kind, int(rng.integers(5, 120)), int(rng.integers(0, 5)))
+    return x.cell(epsilon=int(rng.integers(1, 50)) / 100)
+
+
+def boxes(rng):
+    width = int(rng.integers(5, 40)) / 100
+    x = HingeBox(2 * int(rng.integers(15, 2000)), int(rng.integers(10, 30)), width)
+    return x.cell(epsilon=4 * width)
+
+
+def linear(rng):
+    x = LinearSigns(int(rng.choice([200, 600])), int(rng.choice([2, 10, 30])), spread(rng, -1, 1.4))
+    return x.cell(delta=rng.uniform(0.001, 1), theta=rng.uniform(0.9, 0.999))
+
+
+def biased(rng):
+    x = BiasedSigns(
+        2 * int(rng.integers(10**4, 10**5)) + 1, int(rng.integers(1, 1000)), spread(rng, -3, -2)
+    )
+    return x.cell(delta=rng.uniform(0.001, 1), theta=0.99)
+
+
+TAILS = [
+    *itertools.product([lemma1.REPAIRED, theorem2.REPAIRED, theorem3.REPAIRED], [signs]),
+    *itertools.product([lemma1_1.PRINTED, theorem2_1.PRINTED, baselines.CHERNOFF], [windows]),
+    (theorem2_2.REPAIRED, boxes),
+    (theorem2_4a.REPAIRED, linear),
+    (theorem2_4b.REPAIRED, biased),
+]
+
+
+@pytest.mark.parametrize(("statement", "cell"), TAILS, ids=[s.claim for s, _ in TAILS])
+def test_tail_bounds_hold_under_the_exact_laws_of_random_instances(statement, cell):
+    rng = np.random.default_rng(0)
+    verdict = judge_statement(statement, [cell(rng) for _ in range(80)], Run())
+    assert (verdict.verdict, verdict.evidence) == ("consistent", "exact")
+    assert sum(finding.status == "consistent" for finding in verdict.findings) >= 20
+
+
+def test_the_combined_theorem_holds_on_random_dependent_instances():
+    rng, cells = np.random.default_rng(0), []
+    for _ in range(12):
+        window = int(spread(rng, 0, 3))
+        size = int(window * rng.uniform(1, 10))
+        x = combined.DependentSigns(spread(rng, -1, 1), spread(rng, 1, 3), size, window=window)
+        cells.append(x.cell(delta=rng.uniform(0.05, 0.9)))
+    run = Run()
+    assert judge_statement(combined.REPAIRED, cells, run).verdict == "consistent"
+    assert judge_statement(combined.INDEPENDENT, cells, run).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("instance", "statistic"),
+    [
+        (ConstantKernel(0.5, 2, 31, 0.3), "total"),
+        (BitWindow("moving_average", 40, 3), "signed"),
+        (BitWindow("majority", 40, 2), "deviation"),
+        (HingeBox(20, 12, 0.2), "supremum"),
+        (LinearSigns(50, 4, 3), "gap"),
+        (BiasedSigns(101, 30, 0.1), "excess"),
+    ],
+    ids=str,
+)
+def test_each_exact_law_agrees_with_draws_from_the_definition(instance, statistic):
+    law, draws = instance.law(statistic), instance.draw(np.random.default_rng(0), 20_000)[statistic]
+    for level in np.quantile(draws, [0.1, 0.5, 0.9]) + 1e-9:
+        assert float(law.tail(level)) == pytest.approx(np.mean(draws > level), abs=0.015)
