@@ -31,7 +31,7 @@ pip install --no-compile --constraint "$root/requirements.txt" "$source"
 
 echo "== The package holds the tracked files, and no others"
 git -C "$root" -c core.quotePath=false ls-files \
-    Snakefile environment.yml scripts workflow paper results/reference |
+    Snakefile environment.yml scripts workflow profiles paper results/reference |
     sed -e 's|^scripts/boundaudit/|boundaudit/|;t' -e 's|^|boundaudit/_project/|' |
     sort > "$work/tracked"
 "$python" - <<'PYTHON' | sort > "$work/installed"
@@ -76,5 +76,6 @@ with open("results/verdicts.csv", encoding="utf-8") as file:
 assert ("wang2017.theorem2", "printed", "refuted") in rows
 assert ("wang2017.theorem2", "repaired", "consistent") in rows
 assert ("hoeffding", "printed", "consistent") in rows
+assert len(list(Path("results/figures/claims/textbook").glob("*.png"))) == 3
 PYTHON
 echo "== The $mode installation works"

@@ -14,6 +14,7 @@ from matplotlib.ticker import NullFormatter
 from boundaudit.render.style import GUIDE, MEASURED, PRINTED, banded, panels, plain
 
 MAX_ROWS = 20
+DRAWABLE = (1e-300, 1e100)  # past these, a log axis and its margins overflow
 
 
 def _title(figure: Figure, title: str, detail: str) -> None:
@@ -35,11 +36,14 @@ def _pairs(axes: Axes, rows: pd.DataFrame, measured: str, stated: str, label: st
     positive = values[values > 0]
     if positive.size and not (values < 0).any() and positive.max() / 30 > positive.min():
         axes.set_xscale("log")
+        values = np.where(values > 0, values.clip(*DRAWABLE), values)
         if (zero := values == 0).any():
             edge = np.zeros(zero.sum())
             look: Any = {"transform": axes.get_yaxis_transform(), "clip_on": False, "mfc": "white"}
             axes.plot(edge, zero.nonzero()[0], "<", color=MEASURED["color"], label="zero", **look)
             values[zero] = np.nan
+    else:
+        axes.locator_params("x", nbins=5)
     y = np.arange(len(rows))
     axes.plot(values.T, [y, y], color=GUIDE["color"], linewidth=0.7)
     axes.plot(values[:, 0], y, "o", color=MEASURED["color"], label="measured")

@@ -22,7 +22,7 @@ def _cell(cell: Mapping[str, Any] | None) -> str:
 
 
 def _number(value: float | None, digits: int = 3) -> str:
-    return "infinite" if value is None else f"{value:.{digits}g}"
+    return "out of range" if value is None else f"{value:.{digits}g}"
 
 
 def _sides(record: Record) -> str:
@@ -100,4 +100,9 @@ def html(records: Sequence[Record]) -> str:
 
 def tex(records: Sequence[Record]) -> str:
     """The last two columns wrap, so that a long witness stays on the page."""
-    return latex.table(HEADER, map(_row, records), r"llp{0.3\linewidth}p{0.25\linewidth}")
+    ragged = r"\raggedright\let\\\tabularnewline "  # \raggedright alone would take over \\
+    rows = [
+        [*row[:2], *(latex.Raw(ragged + latex.escape(text)) for text in row[2:])]
+        for row in map(_row, records)
+    ]
+    return latex.table(HEADER, rows, r"llp{0.3\linewidth}p{0.25\linewidth}")
