@@ -8,7 +8,7 @@ import pandas as pd
 
 from boundaudit.render.latex import Raw, escape, fixed, number
 from boundaudit.render.names import TITLES
-from boundaudit.render.results import Results, middle, where
+from boundaudit.render.results import Results, where
 
 Values = Iterator[tuple[str, object]]
 
@@ -61,14 +61,13 @@ def _yan2009(results: Results) -> Values:
     for name, claim in {"supremum": "yan2009.theorem2_2", "excess": "yan2009.theorem2_4b"}.items():
         for against in ("N", "N/tau", "n"):
             yield from _span(
-                f"{name}/{against}", where(rates, claim=claim, against=against)["slope"], 2
+                f"{name}/{against}", where(rates, claim=claim, against=against)["slope"], 3
             )
     deepest = results["yan2009/sharpness"].groupby(["process", "dependence"]).tail(1)
     best = deepest.loc[deepest["lemma_share"].idxmax()]
     yield "tails/best process", best["process"].replace("_", " ")
     yield "tails/least", number(deepest["tail"].min(), 1)
     yield from _span("tails/lemma", deepest["lemma_share"], 2)
-    yield from _span("tails/iid", deepest["iid_share"], 1)
 
 
 def _wang2017(results: Results) -> Values:
@@ -77,7 +76,6 @@ def _wang2017(results: Results) -> Values:
     for name in ("theorem1", "theorem3"):
         rows = where(rates, claim=f"wang2017.{name}")
         yield f"{name}/settings", len(rows)
-        yield f"{name}/sharp", len(where(rows, verdict="sharp"))
         yield f"{name}/worst", fixed((rows["slope"] - rows["exponent"]).abs().max())
     yield from _span("theorem3/sample", where(rates, claim="wang2017.theorem3.sample")["slope"], 2)
 
@@ -89,15 +87,15 @@ def _wang2017(results: Results) -> Values:
     for schedule, tuned in [("paper", False), ("paper", True), ("capacity", True)]:
         ratios = errors[schedule, tuned] / errors["best", True]
         yield from _span(f"schedule/{schedule}{' tuned' * tuned}", ratios, 2)
-    yield "schedule/smoothness", number(middle(means["smoothness"]))
 
 
 def _combined(results: Results) -> Values:
     rates, ratios = where(results["rates"], source="combined"), results["combined/means"]
-    yield from _span("combined/slope", rates["slope"], 3)
-    yield "combined/exponent", fixed(rates["exponent"].min())
-    yield "combined/settings", len(rates)
-    yield "combined/sharp", len(where(rates, verdict="sharp"))
+    for name, claim in {"plain": "combined.theorem3", "tuned": "combined.theorem3.tuned"}.items():
+        rows = where(rates, claim=claim)
+        yield from _span(f"combined/{name}", rows["slope"], 3)
+        yield f"combined/{name}/slower", len(where(rows, verdict="slower"))
+    yield "combined/settings", len(rows)
     ratios = where(ratios, size=ratios["size"].max(), dependence=ratios["dependence"].max())
     yield "cost/dependence", ratios["dependence"].max()
     yield from _span("cost/tuned", where(ratios, tuned=True)["mean"], 2)
@@ -108,7 +106,6 @@ def _others(results: Results) -> Values:
     rates, digits, calibration = results["rates"], results["digits"], results["calibration"]
     two_node = rates[rates["setting"].str.startswith("two-node")].iloc[0]
     yield "two-node/slope", fixed(-two_node["slope"])
-    yield "two-node/verdict", two_node["verdict"]
     fewest = where(digits, labelled=digits["labelled"].min())
     yield "digits/labelled", digits["labelled"].min()
     yield from ((f"digits/{row.method}", _percent(row.mean)) for row in fewest.itertuples())

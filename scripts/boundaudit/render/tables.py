@@ -85,8 +85,17 @@ def slopes_yan2009(results: Results) -> str:
 
 
 def slopes_combined(results: Results) -> str:
-    rows = [[r.setting, *_slope(r)] for r in _rows(where(results["rates"], source="combined"))]
-    return table(["Setting", *SLOPE], rows, "lrrcl")
+    plain, tuned = (
+        _rows(where(results["rates"], claim=f"combined.theorem3{suffix}"))
+        for suffix in ("", ".tuned")
+    )
+    rows = [
+        [r.setting, fixed(r.exponent), fixed(r.slope), r.verdict, fixed(t.slope), t.verdict]
+        for r, t in zip(plain, tuned, strict=True)
+    ]
+    return table(
+        ["Setting", "Theory", "Prefactor 1", "Verdict", "Tuned", "Verdict"], rows, "lrrlrl"
+    )
 
 
 def slopes_claims(results: Results) -> str:

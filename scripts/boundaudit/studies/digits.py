@@ -9,7 +9,7 @@ import numpy as np
 from boundaudit.models.laprls import LapRLSCV
 from boundaudit.pipeline.arrays import key
 
-GRAPH: dict[str, Any] = {"weights": "heat", "normalized": True, "power": 2}
+GRAPH: dict[str, Any] = {"weights": "heat", "normalized": True, "power": 2, "random_state": 0}
 
 
 def fit(
@@ -22,5 +22,8 @@ def fit(
             chosen = samples[key("order", replicate)][:count]
             y = np.full((len(X), classes.max() + 1), np.nan)
             y[chosen] = np.where(classes[chosen, None] == np.arange(y.shape[1]), 1, -1)
-            for method, model in [("ridge", LapRLSCV(mus=[0])), ("graph", LapRLSCV(**GRAPH))]:
+            for method, model in [
+                ("ridge", LapRLSCV(mus=[0], random_state=0)),
+                ("graph", LapRLSCV(**GRAPH)),
+            ]:
                 yield key(method, count, replicate), model.fit(X, y).predict(X).argmax(axis=1)

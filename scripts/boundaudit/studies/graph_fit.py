@@ -15,6 +15,7 @@ from boundaudit.pipeline.arrays import key
 
 NEIGHBOURS = 10
 GAMMA = 2.0  # a Gaussian kernel of width ½; both clouds are two to three wide
+CENTRES = 500  # so that a fit costs time linear in the number of points
 
 
 def _predictions(
@@ -22,6 +23,7 @@ def _predictions(
 ) -> Iterator[tuple[str, np.ndarray]]:
     neighbours = min(NEIGHBOURS, len(X) - 1)
     options: dict[str, Any] = {"gamma": GAMMA, "n_neighbors": neighbours}
+    options |= {"n_centers": CENTRES, "random_state": 0}
     yield "ridge", LapRLSCV(mus=[0], **options).fit(X, y).predict(test)[None]
     yield "tuned", LapRLSCV(**options).fit(X, y).predict(test)[None]
     yield "grid", predict_grid(X, y, test, [study.ambient], study.mu, **options)[0]

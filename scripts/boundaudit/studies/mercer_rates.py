@@ -1,6 +1,8 @@
 """Slopes and schedules on the exact manifolds."""
 
+import itertools
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,11 +14,13 @@ from boundaudit.studies.summaries import Rates, mean_with_interval
 
 SETTING = ["manifold", "operator", "unlabelled", "smoothness"]
 ERRORS = [f"{name}{norm}" for name in ("approximation", "sample", "total") for norm in ("", "_l2")]
+# The exponents here are as small as 0.045, which the usual tolerance could not tell from 0.
+_judge_curve = partial(judge_errors, tolerance=0.02)
 
 
 def _judge(claim: str, rows: pd.DataFrame, column: str, exponent: float) -> RateVerdict:
     table = rows.pivot_table(column, "size", "replicate")
-    return judge_errors(claim, table.index.to_numpy(), table.to_numpy(), exponent, nested=True)
+    return _judge_curve(claim, table.index.to_numpy(), table.to_numpy(), exponent, nested=True)
 
 
 def _on(errors: pd.DataFrame, schedule: str, prefactor: float) -> pd.DataFrame:
@@ -34,14 +38,14 @@ def wang_rates(errors: pd.DataFrame, population: pd.DataFrame) -> Rates:
     rates = Rates("wang2017")
     mus, r = np.logspace(-10, -4, 7), 0.4
     values = np.array([TwoNodeGraph(mu, r).constants.approximation_error for mu in mus])
-    witness = judge_errors("wang2017.theorem1", 1 / mus, values, -r)
+    witness = _judge_curve("wang2017.theorem1", 1 / mus, values, -r)
     rates.add(witness, f"two-node graph, r={r}", "1/mu")
     if errors.empty:
         return rates
 
     for (manifold, r), rows in population.groupby(["manifold", "smoothness"]):
         curve = 1 / rows["mu"].to_numpy(), rows["approximation"].to_numpy()
-        rates.add(judge_errors("wang2017.theorem1", *curve, -r), f"{manifold}, r={r}", "1/mu")
+        rates.add(_judge_curve("wang2017.theorem1", *curve, -r), f"{manifold}, r={r}", "1/mu")
     identity = errors[errors["operator"] == "identity"]
     for (manifold, r), rows in identity.groupby(["manifold", "smoothness"]):
         paper, exponent = _on(rows, "paper", 1), -r * schedule_power("paper", r)
@@ -58,15 +62,21 @@ def wang_rates(errors: pd.DataFrame, population: pd.DataFrame) -> Rates:
 
 
 def combined_rates(errors: pd.DataFrame) -> Rates:
-    """The total error on the paper's schedule in the effective sample size."""
+    """The total error on the paper's schedule in the effective sample size, plain and tuned."""
     rates = Rates("combined")
     if errors.empty:
         return rates
-    for labels, rows in _on(errors, "paper", 1).groupby([*SETTING, "dependence"]):
-        manifold, operator, nodes, r, dependence = labels
-        verdict = _judge("combined.theorem3", rows, "total", -r * schedule_power("paper", r))
+    for (manifold, operator, nodes, r), setting in errors.groupby(SETTING):
         penalty = f"graph of {nodes}" if nodes else operator
-        rates.add(verdict, f"{manifold}, {penalty}, r={r}, dependence={dependence}", "size")
+        prefactors = {"": 1, ".tuned": tuned_prefactor(setting, "paper")}
+        for (suffix, prefactor), m in itertools.product(
+            prefactors.items(), setting["dependence"].unique()
+        ):
+            rows = _on(setting[setting["dependence"] == m], "paper", prefactor)
+            verdict = _judge(
+                f"combined.theorem3{suffix}", rows, "total", -r * schedule_power("paper", r)
+            )
+            rates.add(verdict, f"{manifold}, {penalty}, r={r}, dependence={m}", "size")
     return rates
 
 

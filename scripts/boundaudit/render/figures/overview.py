@@ -60,9 +60,9 @@ def headline(results: Results) -> Figure:
                 found = where(designed, claim=claim, form=form, status=status)["looseness"]
                 axes.plot(found, [y] * len(found), color=look["color"], linestyle="", **mark)
     axes.set(xscale="log", xlabel="stated bound / measured value")
-    axes.axvspan(axes.get_xlim()[0], 1, color=PRINTED["color"], alpha=0.08, lw=0)
+    left, _ = axes.set_xlim(axes.get_xlim())
+    axes.axvspan(left, 1, color=PRINTED["color"], alpha=0.08, lw=0)
     axes.axvline(1, **GUIDE)
-    axes.margins(x=0)
     axes.set_yticks(range(len(HEADLINE)), map(title, HEADLINE))
     axes.set_ylim(len(HEADLINE) - 0.4, -0.9)
     for text, side in [("← broken  ", "right"), ("  holds, loosely →", "left")]:
