@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= 8
 RUN := .venv/bin/python -m
 
-.PHONY: all setup smoke test lint lock
+.PHONY: all setup smoke test lint benchmark test-slurm lock
 
 all: setup
 	$(RUN) snakemake --cores $(CORES)
@@ -27,6 +27,16 @@ lint: setup
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	.venv/bin/snakefmt --check Snakefile workflow
+
+# The speed and accuracy of LapRLS: see docs/laprls.md.
+benchmark: setup
+	$(RUN) pip install --quiet --constraint requirements.txt --no-build-isolation --editable '.[benchmark]'
+	.venv/bin/python benchmarks/laprls.py $(if $(USPS),--usps "$(USPS)")
+
+# Needs root and Debian's Slurm: see docs/running.md.
+test-slurm: setup
+	$(RUN) pip install --quiet --constraint requirements.txt --no-build-isolation --editable '.[slurm]'
+	tests/integration/slurm.sh
 
 # Needs uv.
 lock:

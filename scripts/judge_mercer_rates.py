@@ -8,10 +8,11 @@ with current_job() as job:
     errors = read_rows(*(path for path in job.inputs if path.name == "errors.csv"))
     if job.settings.study == "wang2017":
         population = read_rows(*(path for path in job.inputs if path.name == "population.csv"))
-        rates, particular = mercer_rates.wang_rates(errors, population), mercer_rates.mean_errors
+        rates = mercer_rates.wang_rates(errors, population)
     else:
-        rates, particular = mercer_rates.combined_rates(errors), mercer_rates.cost_of_ignoring
+        rates = mercer_rates.combined_rates(errors)
     write_rows(job.outputs[0], rates.rates)
     write_rows(job.outputs[1], rates.curves)
-    for path, summary in zip(job.outputs[2:], [mercer_rates.schedules, particular], strict=True):
+    summaries = [mercer_rates.schedules, mercer_rates.mean_errors, mercer_rates.cost_of_ignoring]
+    for path, summary in zip(job.outputs[2:], summaries, strict=True):
         write_rows(path, [] if errors.empty else summary(errors).to_dict("records"))

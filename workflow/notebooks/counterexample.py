@@ -7,13 +7,13 @@
 #
 # ## The problem
 #
-# On the circle, the kernel $\cosh(\pi - |x - x'|)/\cosh\pi$ has the eigenvalues
+# On the circle, the kernel $\cosh(\pi - \lvert x - y \rvert)/\cosh(\pi)$ has the eigenvalues
 # $\lambda_k = c/(1 + k^2)$, with $c = \tanh(\pi)/\pi$. The graph has two nodes and one edge:
 #
 # $$\|Tf\|^2 = \|f\|^2 + (f(0) - f(\pi))^2.$$
 #
 # So $A = T^*T = I + vv^\top$, where $v = K_0 - K_\pi$ has the coordinate $\sqrt{8\lambda_k}$ along
-# $\cos kx$ for odd $k$. The target is the eigenfunction $\cos x$, so it is $L^r g$ for every $r$.
+# $\cos(kx)$ for odd $k$. The target is the eigenfunction $\cos(x)$, so it is $L^r g$ for every $r$.
 
 # %%
 import matplotlib.pyplot as plt
@@ -64,7 +64,7 @@ plt.show()
 # %% [markdown]
 # ## The rate
 #
-# Summing the squares gives $\|f_\mu - f^*\| \sim 2\sqrt{\pi}\, c^{3/4} \mu^{1/4}$. Without the
+# Summing the squares gives $\|f_\mu - f^*\| \approx 2\sqrt{\pi}\, c^{3/4} \mu^{1/4}$. Without the
 # edge, the same target is approximated at the rate $\mu$.
 
 # %%

@@ -4,7 +4,7 @@
 # The paper studies least squares in a reproducing kernel Hilbert space $H_K$, with a penalty that
 # may carry the geometry of the inputs:
 #
-# $$f_{z,\mu} = \arg\min_f \frac{1}{m} \sum_{i=1}^m (y_i - f(x_i))^2 + \mu \|Tf\|^2.$$
+# $$f_{z,\mu} = \mathrm{argmin}_f \; \frac{1}{m} \sum_{i=1}^m (y_i - f(x_i))^2 + \mu \|Tf\|^2.$$
 #
 # Its theorems bound the distance to the target $f^*$ in the norm of $H_K$, which no test set
 # estimates. On a circle we know the kernel's eigenfunctions, and that norm is a Euclidean one.
@@ -31,8 +31,8 @@ truth = target(setting.kernel, r)
 # %% [markdown]
 # ## One sample, three penalties
 #
-# With $A = T^*T$ the solution is $(L_z + \mu A)^{-1} \bar f$, and one eigendecomposition gives it
-# for every $\mu$.
+# With $A = T^*T$ the solution is $(L_z + \mu A)^{-1} b$, where $b$ is the mean of $y_i K_{x_i}$.
+# One eigendecomposition gives it for every $\mu$.
 
 # %%
 turns = np.linspace(0, 1, 400)[:, None]

@@ -5,7 +5,7 @@
 # paper carries the usual bounds for empirical risk minimisation over to such data, by replacing
 # the sample size $N$ with $n = \lfloor N/(m+1) \rfloor$. Everything rests on its Lemma 1.1:
 #
-# $$P\left(\bar U \ge \varepsilon\right) \le
+# $$P\left(\frac{1}{N} \sum_i U_i \ge \varepsilon\right) \le
 # \exp\left(-\frac{\varepsilon^2 n}{2(\sigma^2 + \varepsilon d_1/3)}\right).$$
 
 # %%
@@ -51,7 +51,7 @@ plt.show()
 # ## A bound that does not follow the loss
 #
 # Multiply a loss by $c$, and the gap between true and empirical risk is multiplied by $c$. The
-# leading term of Theorem 2.4, $\sqrt{4 d \log N / n}$, does not move. For this least squares
+# leading term of Theorem 2.4, $\sqrt{4 d \, \log(N) / n}$, does not move. For this least squares
 # problem the printed bound still holds, since its other terms take over in time. The audit's
 # counterexamples have a larger dimension.
 

@@ -30,6 +30,7 @@ rule judge_mercer_rates:
         "results/judged/{study}/curves.csv",
         "results/judged/{study}/schedules.csv",
         "results/judged/{study}/means.csv",
+        "results/judged/{study}/ignoring.csv",
     log:
         "results/logs/judge_mercer_rates/{study}.log",
     priority: 2

@@ -31,7 +31,7 @@ GROUPS = {
     ),
     "combined": (
         ["combined"] * (EXACT and CONFIG.combined.dependence != [0]),
-        judged("combined/cells", "combined/means", "combined/schedules"),
+        judged("combined/cells", "combined/ignoring", "combined/schedules"),
     ),
 }
 GROUPS = {group: entry for group, entry in GROUPS.items() if entry[0]}

@@ -56,7 +56,7 @@ rule tabulate_results:
         TOTALS,
         judged("borders", "digits", "yan2009/cells", "yan2009/sharpness"),
         judged("wang2017/cells", "wang2017/means", "wang2017/schedules"),
-        judged("combined/cells", "combined/means"),
+        judged("combined/cells", "combined/ignoring"),
     output:
         TABLES,
     log:

@@ -90,7 +90,7 @@ def _wang2017(results: Results) -> Values:
 
 
 def _combined(results: Results) -> Values:
-    rates, ratios = where(results["rates"], source="combined"), results["combined/means"]
+    rates, ratios = results["rates"], results["combined/ignoring"]
     for name, claim in {"plain": "combined.theorem3", "tuned": "combined.theorem3.tuned"}.items():
         rows = where(rates, claim=claim)
         yield from _span(f"combined/{name}", rows["slope"], 3)

@@ -28,7 +28,8 @@ img {{ max-width: 100%; height: auto; }}
 math {{ font-family: "Latin Modern Math", math; font-size: 1.1em; }}
 math[display=block] {{ margin: .8rem 0; }}
 table {{ border-collapse: collapse; border: 0; font-size: 14px; }}
-th, td {{ border: 0; border-bottom: 1px solid #ddd; padding: .15rem .6rem; text-align: left; }}
+th, td {{ border: 0; border-bottom: 1px solid #ddd; padding: .15rem .6rem; }}
+th, td {{ text-align: left !important; }}
 {code}
 </style></head><body>{body}</body></html>
 """

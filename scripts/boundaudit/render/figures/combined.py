@@ -13,7 +13,7 @@ def combined(results: Results) -> Figure:
     figure, ((bound, error, cost),) = panels(1, 3, 2.8)
     fixed = results["combined/schedules"].iloc[0][SETTING].to_dict()
     curves = where(results["combined/schedules"], **fixed, schedule="capacity", tuned=True)
-    ratios = results["combined/means"]
+    ratios = results["combined/ignoring"]
     for index, (reach, curve) in enumerate(curves.groupby("dependence")):
         marks.band(error, curve, **series(index), label=f"m = {reach}")
         if reach:

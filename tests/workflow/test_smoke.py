@@ -1,0 +1,213 @@
+"""The whole DAG on the smoke configuration, with a user's claim file."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from boundaudit.papers.witness import explain
+from boundaudit.pipeline.rows import read_rows
+
+TRUE_AS_PRINTED = {
+    "yan2009.lemma1_1",
+    "yan2009.theorem2_1",
+    "yan2009.lemma2_3",
+    "baseline.chernoff_kl",
+}
+HAS_TEX = bool(shutil.which("latexmk"))
+
+
+@pytest.fixture(scope="module")
+def smoke(new_project):
+    project = new_project()
+    project.output = project.run("--cores", "8")
+    return project
+
+
+@pytest.fixture
+def copy(smoke, request):
+    return smoke.clone(re.sub(r"\W", "", request.node.name))
+
+
+def table(project, name):
+    return read_rows(project.results / f"{name}.csv")
+
+
+def test_the_false_claims_are_refuted_and_nothing_else(smoke):
+    verdicts = table(smoke, "verdicts")
+    assert len(verdicts) == 36
+    for row in verdicts.itertuples():
+        true = row.form == "repaired" or row.claim in TRUE_AS_PRINTED
+        assert row.verdict == ("consistent" if true else "refuted"), row
+        assert row.looseness >= 1 if true else row.looseness < 1, row
+    seen_plainly = set(verdicts.query("plain_grid == 'refuted'")["claim"])
+    assert seen_plainly == {"wang2017.graph_identity", "baseline.iid_bernstein", "95%"}
+
+
+def test_each_stored_witness_refutes_its_claim_alone(smoke):
+    for row in (
+        table(smoke, "verdicts").query("verdict == 'refuted' and claim != '95%'").itertuples()
+    ):
+        assert ": refuted" in explain(row.claim, row.part, json.loads(row.witness))
+
+
+def test_the_slopes(smoke):
+    rates = table(smoke, "rates").set_index(["claim", "setting"]).sort_index()
+    slopes = rates["slope"]
+    assert slopes["wang2017.theorem1", "circle, r=0.25"] == pytest.approx(-0.25, abs=0.02)
+    assert slopes["wang2017.theorem3", "circle, r=0.25"] == pytest.approx(-0.1, abs=0.02)
+    assert slopes["wang2017.theorem1", "two-node graph, r=0.4"] == pytest.approx(-0.25, abs=0.01)
+    erm = rates.query("against in ('N', 'N/tau')")["slope"]
+    assert list(erm["yan2009.theorem2_2"]) == pytest.approx([-0.5] * 12, abs=0.05)
+    assert list(erm["yan2009.theorem2_4b"]) == pytest.approx([-1] * 4, abs=0.1)
+
+
+def test_the_graph_gains_over_ridge(smoke):
+    digits = table(smoke, "judged/digits").set_index("method")["mean"]
+    moons = table(smoke, "judged/graph").query("unlabelled == 400").set_index("method")["mean"]
+    assert digits["graph"] < digits["ridge"] < 0.25
+    assert moons["tuned"] < moons["ridge"] / 2
+
+
+def test_the_exact_tails_and_the_calibration(smoke):
+    tails = table(smoke, "judged/yan2009/sharpness")
+    assert 1e-40 <= tails["tail"].min() < 1e-39
+    assert 0.8 < tails["lemma_share"].max() < 1 < tails["iid_share"].max()
+    assert tails.loc[tails["lemma_share"].idxmax(), "process"] == "moving_average"
+    assert "missed" not in set(table(smoke, "calibration")["outcome"])
+
+
+def test_the_run_ends_with_its_verdicts_and_leaves_a_record(smoke):
+    assert re.search(r"wang2017.theorem1 +printed +rate +refuted", smoke.output)
+    assert "The configuration is not the reference's" in smoke.output
+    assert "The verdicts agree" in smoke.output
+    assert str(smoke.results.resolve()) in smoke.output
+    record = json.loads((smoke.results / "provenance.json").read_text())
+    assert record["config"]["manifolds"] == ["circle", "two_moons"]
+    assert record["packages"]["numpy"]
+    assert record["blas"]
+
+
+def test_a_users_claims_join_the_tables_and_the_figures(smoke):
+    assert table(smoke, "rates").set_index("claim").loc["swiss_roll & co", "verdict"] == "sharp"
+    assert r"95\% & printed &  & refuted" in (smoke.results / "tables/verdicts.tex").read_text()
+    drawn = {path.name for path in (smoke.results / "figures/claims/my-claims").glob("*.png")}
+    assert drawn == {"1-95.png", "2-swiss_roll-co.png"}
+
+
+@pytest.mark.parametrize("name", ["wang2017", "yan2009", "counterexample"])
+def test_a_notebook_has_its_formulas_and_figures_and_loads_nothing(smoke, name):
+    page = (smoke.results / f"notebooks/{name}.html").read_text()
+    assert 'display="block"' in page
+    assert page.count('src="data:image/png') == 2
+    assert not re.search(r"<script|<link|src=\"(?!data:)|\$\$|<mi>\\|output_stderr", page)
+
+
+@pytest.mark.skipif(not (HAS_TEX and shutil.which("pdftotext")), reason="needs TeX and poppler")
+def test_the_paper_quotes_the_run(smoke):
+    text = subprocess.check_output(["pdftotext", smoke.results / "paper.pdf", "-"], text=True)
+    text = " ".join(text.split())
+    assert "Of their 13 claims, 10 fail as printed" in text
+    assert "Made by the rule plot_wang2017" in text
+
+
+def test_the_report_has_captions_and_categories(copy):
+    copy.run("--report", "report.html")
+    page = (copy.folder / "report.html").read_text()
+    assert "Yan and Cao 2009" in page
+    assert "Where each printed theorem fails" in page
+
+
+def test_a_second_run_does_nothing_even_if_the_code_is_touched(copy):
+    for path in copy.folder.glob("scripts/**/*.py"):
+        path.touch()
+    assert "Nothing to be done" in copy.run()
+
+
+def edit(project, module):
+    with (project.folder / "scripts/boundaudit" / module).open("a") as file:
+        file.write("EDITED = True\n")
+
+
+def test_an_edit_to_the_style_redraws_and_refits_nothing(copy):
+    edit(copy, "render/style.py")
+    assert {rule.split("_")[0] for rule in copy.jobs()} == {"plot", *["typeset"] * HAS_TEX}
+
+
+def test_an_edit_to_a_kernel_reruns_the_fits_that_use_it(copy):
+    edit(copy, "models/kernels.py")
+    assert {"fit_graph", "fit_digits"} <= set(copy.jobs())
+    assert not {"fit_erm", "generate_process", "measure_tails"} & set(copy.jobs())
+
+
+def test_a_lost_figure_is_redrawn_alone(copy):
+    figure = copy.results / "figures/digits.png"
+    before = figure.read_bytes()
+    figure.unlink()
+    assert set(copy.jobs("figures")) == {"plot_graphs", "figures"}
+    copy.run("figures")
+    assert figure.read_bytes() == before
+
+
+def test_a_run_with_no_exact_manifold_builds_everything_that_is_left(copy):
+    shutil.rmtree(copy.results / "figures")
+    copy.configure("manifolds: two_moons")
+    copy.run("figures", "tables", *["paper"] * HAS_TEX)
+    assert (copy.results / "figures/unlabelled.png").exists()
+    assert not (copy.results / "figures/plane.png").exists()
+    assert set(table(copy, "verdicts")["claim"]) == set(
+        table(copy, "reference/verdicts")["claim"]
+    ) | {"95%"}
+
+
+def test_without_tex_the_run_succeeds_and_says_what_to_install(copy, tmp_path):
+    for program in ("bash", "tee"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    (copy.results / "paper.pdf").unlink(missing_ok=True)
+    (copy.results / "comparison.txt").unlink()
+    output = copy.run(path=str(tmp_path))
+    assert len([line for line in output.splitlines() if "latexmk" in line]) == 1
+    assert not (copy.results / "paper.pdf").exists()
+
+
+def kill_during(project, name):
+    """Kill Snakemake and its job while the step that writes the named log is at work."""
+    process = project.start("--cores", "1", "--rerun-incomplete", "--quiet", "all")
+    log = project.results / "logs" / name
+    while not (log.exists() and any(project.results.glob(".partial/*/0"))):
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert "cpu_s" not in log.read_text()
+
+
+def test_one_core_killed_at_every_stage_gives_the_same_bytes_as_eight(smoke, new_project):
+    project = new_project()
+    stages = [
+        "generate_process/squared-2.log",
+        "fit_mercer/wang2017-circle.log",
+        "measure_mercer/wang2017-circle-0.25.log",
+        "judge_erm.log",
+        "plot_wang2017.log",
+    ]
+    for log in stages:
+        shutil.rmtree(project.results / ".partial", ignore_errors=True)
+        kill_during(project, log)
+        project.run("--unlock")
+    project.run("--cores", "1", "--rerun-incomplete")
+
+    def contents(results):
+        files = [path for path in results.rglob("*") if path.is_file()]
+        kept = [path for path in files if "logs" not in path.parts and path.suffix != ".npz"]
+        return {path.relative_to(results): path.read_bytes() for path in kept}
+
+    ours, theirs = contents(project.results), contents(smoke.results)
+    assert Path("figures/headline.pdf") in ours
+    assert [name for name in ours | theirs if ours.get(name) != theirs.get(name)] == []
