@@ -12,7 +12,7 @@ mode=${1:-wheel}
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-unset PYTHONPATH
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE  # modules compile on first use, which is quicker than all at once
 mkdir "$work/a study"
 cd "$work/a study"
 
@@ -20,6 +20,7 @@ cd "$work/a study"
 python="$work/an environment/bin/python"
 boundaudit="$work/an environment/bin/boundaudit"
 pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
+stage() { echo "== $1 (at $SECONDS s)"; }
 
 if [[ $mode == wheel ]]; then
     pip wheel --no-deps --wheel-dir "$work/dist" "$root"
@@ -29,7 +30,7 @@ else
 fi
 pip install --no-compile --constraint "$root/requirements.txt" "$source"
 
-echo "== The package holds the tracked files, and no others"
+stage "The package holds the tracked files, and no others"
 git -C "$root" -c core.quotePath=false ls-files \
     Snakefile environment.yml scripts workflow profiles paper results/reference |
     sed -e 's|^scripts/boundaudit/|boundaudit/|;t' -e 's|^|boundaudit/_project/|' |
@@ -43,7 +44,7 @@ for path in files("boundaudit"):
 PYTHON
 diff "$work/tracked" "$work/installed"
 
-echo "== check"
+stage "check"
 cp "$root"/docs/examples/*.py .
 "$boundaudit" check textbook.py --figures figures --latex table.tex
 test -s figures/hoeffding.png
@@ -52,14 +53,14 @@ status=0
 "$boundaudit" check bernstein.py --search --json > check.json || status=$?
 test "$status" = 1
 
-echo "== rate"
+stage "rate"
 "$python" write_errors.py > errors.csv
 status=0
 "$boundaudit" rate errors.csv --size n --error error --exponent -1 --group estimator --nested run \
     --json > rate.json || status=$?
 test "$status" = 1
 
-echo "== run"
+stage "run"
 "$boundaudit" run --configfile workflow/config/smoke.yaml --config claims=textbook.py > run.log 2>&1 ||
     { tail -n 50 run.log; exit 1; }
 
@@ -78,4 +79,4 @@ assert ("wang2017.theorem2", "repaired", "consistent") in rows
 assert ("hoeffding", "printed", "consistent") in rows
 assert len(list(Path("results/figures/claims/textbook").glob("*.png"))) == 3
 PYTHON
-echo "== The $mode installation works"
+stage "The $mode installation works"
