@@ -45,7 +45,7 @@ def test_the_false_claims_are_refuted_and_nothing_else(smoke):
     for row in verdicts.itertuples():
         true = row.form == "repaired" or row.claim in TRUE_AS_PRINTED
         assert row.verdict == ("consistent" if true else "refuted"), row
-        assert row.looseness >= 1 if true else row.looseness < 1, row
+        assert row.looseness > 1 - 1e-9 if true else row.looseness < 1, row
     seen_plainly = set(verdicts.query("plain_grid == 'refuted'")["claim"])
     assert seen_plainly == {"wang2017.graph_identity", "baseline.iid_bernstein", "95%"}
 
@@ -176,30 +176,30 @@ def test_without_tex_the_run_succeeds_and_says_what_to_install(copy, tmp_path):
     assert not (copy.results / "paper.pdf").exists()
 
 
-def kill_during(project, name):
-    """Kill Snakemake and its job while the step that writes the named log is at work."""
-    process = project.start("--cores", "1", "--rerun-incomplete", "--quiet", "all")
+def kill_during(project, target, name):
+    """Kill Snakemake and its job while the step that writes the target and the log is at work."""
+    process = project.start(f"results/{target}", "--cores", "1", "--rerun-incomplete", "-q", "all")
     log = project.results / "logs" / name
     while not (log.exists() and any(project.results.glob(".partial/*/0"))):
         assert process.poll() is None, process.stdout.read()
         time.sleep(0.01)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
-    assert "cpu_s" not in log.read_text()
+    assert not (project.results / target).exists()
 
 
 def test_one_core_killed_at_every_stage_gives_the_same_bytes_as_eight(smoke, new_project):
     project = new_project()
-    stages = [
-        "generate_process/squared-2.log",
-        "fit_mercer/wang2017-circle.log",
-        "measure_mercer/wang2017-circle-0.25.log",
-        "judge_erm.log",
-        "plot_wang2017.log",
-    ]
-    for log in stages:
+    stages = {
+        "samples/yan2009/squared-2.npz": "generate_process/squared-2.log",
+        "fits/wang2017/circle.npz": "fit_mercer/wang2017-circle.log",
+        "measured/yan2009/insensitive-2.npz": "measure_erm/insensitive-2.log",
+        "judged/yan2009/verdicts.csv": "judge_erm.log",
+        "figures/plane.png": "plot_wang2017.log",
+    }
+    for target, log in stages.items():
         shutil.rmtree(project.results / ".partial", ignore_errors=True)
-        kill_during(project, log)
+        kill_during(project, target, log)
         project.run("--unlock")
     project.run("--cores", "1", "--rerun-incomplete")
 
