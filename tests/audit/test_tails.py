@@ -38,6 +38,12 @@ def test_transfer_matrix_and_convolution_agree_deep_in_the_tail():
     np.testing.assert_allclose(masses, moving_average_law(300, 2).masses, rtol=1e-9)
 
 
+def test_dropping_the_negligible_ends_moves_no_other_mass():
+    masses = window_sum_masses(np.indices((2, 2)).sum(axis=0), np.full(2, 0.5), 1500)
+    assert masses[0] == masses[-1] == 0
+    np.testing.assert_allclose(masses, moving_average_law(1500, 1).masses, rtol=1e-9, atol=1e-280)
+
+
 def test_ties_and_quantiles():
     law = Law(np.array([3, 1, 2]), np.array([0.25, 0.5, 0.25]), Fraction(1, 10))
     assert law.tail(Fraction(3, 10)) == 0

@@ -5,11 +5,14 @@ precise as one of 0.1. A convolution by FFT would lose all that lies below 1e-16
 """
 
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 from scipy import special
 
 from boundaudit.audit.law import Law
+
+NEGLIGIBLE = 1e-290
 
 
 def binomial_masses(count: int, chance: float) -> np.ndarray:
@@ -38,18 +41,22 @@ def window_sum_masses(table: np.ndarray, chances: np.ndarray, size: int) -> np.n
     """P{sum = 0, 1, …} of ``table[u_i, …, u_{i+m}]`` over `size` windows, by transfer matrix.
 
     The u are independent letters with the given chances, and the table holds whole numbers
-    from 0 up. The state is the last m letters, together with the sum so far.
+    from 0 up. The state is the last m letters, together with the sum so far. Sums of
+    NEGLIGIBLE mass are dropped from both ends, which leaves a width of order √size.
     """
     letters, top = len(chances), int(table.max())
     states = table.size // letters
-    masses = np.ones((1, 1))
-    for _ in range(table.ndim - 1):
-        masses = np.kron(masses, chances[:, None])
+    masses, following = np.zeros((2, states, size * top + 1))
+    masses[:, 0] = reduce(np.kron, [chances] * (table.ndim - 1), np.ones(1))
+    start, stop = 0, 1
     for _ in range(size):
-        width = masses.shape[1]
-        following = np.zeros((states, width + top))
-        for word, value in enumerate(table.ravel()):
+        following[:, start : stop + top] = 0
+        for word, value in enumerate(table.ravel().tolist()):
             state, letter = divmod(word, letters)
-            following[word % states, value : value + width] += chances[letter] * masses[state]
-        masses = following
-    return masses.sum(axis=0)
+            following[word % states, start + value : stop + value] += (
+                chances[letter] * masses[state, start:stop]
+            )
+        masses, following = following, masses
+        kept = start + np.flatnonzero(masses[:, start : stop + top].sum(axis=0) >= NEGLIGIBLE)
+        start, stop = int(kept[0]), int(kept[-1]) + 1
+    return np.pad(masses[:, start:stop].sum(axis=0), (start, size * top + 1 - stop))
