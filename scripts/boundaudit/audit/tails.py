@@ -4,8 +4,8 @@ Every step adds products of probabilities and subtracts nothing, so a tail of 1e
 precise as one of 0.1. A convolution by FFT would lose all that lies below 1e-16.
 """
 
+import itertools
 from fractions import Fraction
-from functools import reduce
 
 import numpy as np
 from scipy import special
@@ -47,7 +47,7 @@ def window_sum_masses(table: np.ndarray, chances: np.ndarray, size: int) -> np.n
     letters, top = len(chances), int(table.max())
     states = table.size // letters
     masses, following = np.zeros((2, states, size * top + 1))
-    masses[:, 0] = reduce(np.kron, [chances] * (table.ndim - 1), np.ones(1))
+    masses[:, 0] = [np.prod(past) for past in itertools.product(chances, repeat=table.ndim - 1)]
     start, stop = 0, 1
     for _ in range(size):
         following[:, start : stop + top] = 0
