@@ -44,18 +44,20 @@ def erm_rates(study: SimpleNamespace, measured: Measured) -> Rates:
     return rates
 
 
-def _cells(study: SimpleNamespace, measured: Measured) -> Iterator[pd.DataFrame]:
-    names = ["supremum", "gap", "excess"]
-    for (loss, dimension), arrays in measured.items():
-        for m, size, name in itertools.product(study.dependence, study.sizes, names):
-            values = pd.DataFrame({"statistic": name, "value": arrays[key(m, size, name)]})
-            yield values.assign(loss=loss, dimension=dimension, dependence=m, size=size)
+def _curves(study: SimpleNamespace, measured: Measured) -> Iterator[pd.DataFrame]:
+    """One curve's means at a time, so that all the replicates are never in memory together."""
+    for ((loss, dimension), arrays), name, m in itertools.product(
+        measured.items(), ["excess", "gap", "supremum"], study.dependence
+    ):
+        runs = pd.DataFrame({size: arrays[key(m, size, name)] for size in study.sizes})
+        labels = pd.DataFrame({"loss": [loss], "dimension": dimension, "statistic": name})
+        means = mean_with_interval(runs.melt(var_name="size"), ["size"], "value")
+        yield labels.assign(dependence=m).merge(means, how="cross")
 
 
 def mean_statistics(study: SimpleNamespace, measured: Measured) -> pd.DataFrame:
     """Each statistic's mean at the scale 1, beside the two effective sample sizes."""
-    by = ["loss", "dimension", "statistic", "dependence", "size"]
-    means = mean_with_interval(pd.concat(_cells(study, measured)), by, "value")
+    means = pd.concat(_curves(study, measured), ignore_index=True).infer_objects()
     return means.assign(
         effective_size=effective_size(means["size"], means["dependence"]),
         size_over_tau=means["size"] / means["dependence"].map(window_minimum_inflation),
