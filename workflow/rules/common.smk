@@ -12,7 +12,7 @@ PYTHON = sys.executable
 sys.path.insert(0, str(SCRIPTS))
 
 from boundaudit.pipeline.config import load_config
-from boundaudit.pipeline.fingerprint import content_hash, fingerprint
+from boundaudit.pipeline.fingerprint import PACKAGE, content_hash, fingerprint
 from boundaudit.pipeline.job import PARTIAL
 from boundaudit.pipeline.summary import summary
 from boundaudit.render.article import INSTALL

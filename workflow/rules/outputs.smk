@@ -7,7 +7,7 @@ def judged(*tables):
 
 TOTALS = ["results/verdicts.csv", "results/rates.csv", "results/calibration.csv"]
 RECORD = ["results/provenance.json", "results/comparison.txt"]
-DRAWINGS = SCRIPTS / "boundaudit/render/figures"
+DRAWINGS = PACKAGE / "render/figures"
 EXACT = bool(CONFIG.exact_manifolds)
 
 # For each plotting rule: its figures, and the tables that it reads.
