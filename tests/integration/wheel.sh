@@ -4,11 +4,13 @@
 #   tests/integration/wheel.sh wheel    from a wheel built of this checkout (the default)
 #   tests/integration/wheel.sh git      from the checkout's git URL, so from its last commit
 #
+# With `quick` as the second argument, the run plans the whole smoke study and builds only a part.
 # PYTHON names the interpreter. Dependencies take the versions of requirements.txt.
 set -euo pipefail
 
-mode=${1:-wheel}
-[[ $mode == wheel || $mode == git ]] || { echo "usage: $0 [wheel|git]" >&2; exit 2; }
+mode=${1:-wheel} extent=${2:-whole}
+[[ "$mode $extent" =~ ^(wheel|git)\ (whole|quick)$ ]] ||
+    { echo "usage: $0 [wheel|git] [whole|quick]" >&2; exit 2; }
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -61,8 +63,16 @@ status=0
 test "$status" = 1
 
 stage "run"
-"$boundaudit" run --configfile workflow/config/smoke.yaml --config claims=textbook.py > run.log 2>&1 ||
-    { tail -n 50 run.log; exit 1; }
+study() {
+    "$boundaudit" run "$@" --configfile workflow/config/smoke.yaml --config claims=textbook.py \
+        > run.log 2>&1 || { tail -n 50 run.log; exit 1; }
+}
+if [[ $extent == quick ]]; then
+    study --dry-run
+    study results/judged/wang2017/verdicts.csv results/figures/claims/textbook
+else
+    study
+fi
 
 "$python" - <<'PYTHON'
 import csv
@@ -72,8 +82,11 @@ from pathlib import Path
 for name, expected in [("check", ["consistent", "refuted"]), ("rate", ["sharp", "slower"])]:
     verdicts = [record["verdict"] for record in json.loads(Path(f"{name}.json").read_text())]
     assert verdicts == expected, (name, verdicts)
-with open("results/verdicts.csv", encoding="utf-8") as file:
-    rows = {(row["claim"], row["form"], row["verdict"]) for row in csv.DictReader(file)}
+rows = {
+    (row["claim"], row["form"], row["verdict"])
+    for path in Path("results/judged").rglob("verdicts.csv")
+    for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines())
+}
 assert ("wang2017.theorem2", "printed", "refuted") in rows
 assert ("wang2017.theorem2", "repaired", "consistent") in rows
 assert ("hoeffding", "printed", "consistent") in rows
