@@ -30,7 +30,7 @@ lint: setup
 
 # The speed and accuracy of LapRLS: see docs/laprls.md.
 benchmark: setup
-	$(RUN) pip install --quiet --constraint requirements.txt --no-build-isolation --editable '.[benchmark]'
+	$(RUN) pip install --quiet --constraint requirements.txt --editable '.[benchmark]'
 	.venv/bin/python benchmarks/laprls.py $(if $(USPS),--usps "$(USPS)")
 
 # Needs root and Debian's Slurm: see docs/running.md.
