@@ -67,9 +67,9 @@ def test_a_section_with_no_keys_keeps_its_defaults():
     assert load_config(schema(), mended(merged, [], FOLDER / "default.yaml")) == configured("{}")
 
 
-def test_the_large_configuration_has_ten_times_the_sizes():
+def test_the_large_configuration_has_ten_times_the_sizes_and_the_replicates():
     default, large = configured("{}"), configured((FOLDER / "large.yaml").read_text())
     for study in ("wang2017", "combined", "yan2009"):
         small, big = getattr(default, study), getattr(large, study)
         assert big.sizes == [10 * size for size in small.sizes]
-        assert big.replicates == 2 * small.replicates
+        assert big.replicates == 10 * small.replicates

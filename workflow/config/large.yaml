@@ -1,29 +1,29 @@
-# Ten times the sizes of default.yaml, and twice the replicates (docs/performance.md).
+# Ten times the sizes and the replicates of default.yaml: an hour on two cores (docs/performance.md).
 # Each job streams its replicates through its files, so memory does not grow with their product.
 wang2017:
   sizes: [2560, 5120, 10240, 20480, 40960, 81920, 163840, 327680, 655360]
-  replicates: 40
+  replicates: 200
 
 combined:
   sizes: [20480, 40960, 81920, 163840, 327680, 655360]
-  replicates: 40
+  replicates: 200
 
 graph:
   labelled: [100, 400]
   unlabelled: [0, 1000, 4000, 16000]
-  replicates: 40
+  replicates: 200
 
 # There are only 1,797 images.
 digits:
-  replicates: 10
+  replicates: 50
 
 yan2009:
   sizes: [5000, 10000, 20000, 40000, 80000, 160000]
-  replicates: 4000
+  replicates: 20000
 
 tails:
   sizes: [2000, 20000]
   long_sizes: [500000]
 
 calibration:
-  seeds: 2000
+  seeds: 10000
