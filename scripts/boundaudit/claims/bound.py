@@ -235,17 +235,3 @@ class Bound(Claim):
     def caveat(self, verdict: Verdict) -> str:
         """What a reader of this verdict must know."""
         return ""
-
-
-def nearness(measured: float, stated: float) -> tuple[float, float]:
-    """Two heights: one follows the ratio of two positive numbers, and one their difference."""
-    gap = measured - stated
-    if not math.isfinite(gap):
-        return -math.inf, -math.inf
-    scale = abs(measured) + abs(stated)
-    if measured > 0 and stated > 0:
-        return math.log(measured) - math.log(stated), gap
-    # Without a ratio, a cell ranks by its difference: below all ratios, or above them.
-    return gap / scale if measured < 0 and stated < 0 else math.asinh(gap) + math.copysign(
-        2000, gap or -1
-    ), gap

@@ -113,8 +113,7 @@ class Event:
     ) -> Finding:
         """`chances` are those of failing and of passing, and `surely` is a limit below the first.
 
-        `margins` are the quantile at the allowed probability, and a centre. The heights follow
-        the probability, the quantile, the exponent of the probability, and the looseness.
+        `margins` are the quantile at the allowed probability, and a centre.
         """
         used, allowed = self._sides(*chances)
         threshold = math.nan if self.threshold is None else as_float(self.threshold)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, Literal
 
 from boundaudit.claims.base import Row
@@ -12,6 +13,15 @@ Status = Literal["refuted", "consistent", "inconclusive", "vacuous", "out-of-sco
 Evidence = Literal["exact", "splitting", "simulated", ""]
 PRECEDENCE: tuple[Status, ...] = ("refuted", "consistent", "inconclusive", "vacuous")
 LOWEST = (-math.inf,)
+
+
+class Style(IntEnum):
+    """What each of a finding's `heights` follows. Only a tail bound tells the first three apart."""
+
+    RATIO = 0  # of the two sides
+    QUANTILE = 1  # against the threshold, on the scale of the statistic's spread
+    EXPONENT = 2  # of the probability
+    GAP = 3  # between the two sides, or between the quantile and the threshold
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Finding:
     outcomes: Row | None = None  # those that fail, where they were listed
     sides: tuple[Any, ...] = ()  # measured and stated, where a float may not hold them
     advice: str = ""  # how to settle an inconclusive cell
-    heights: tuple[float, ...] = LOWEST  # ways to climb: each passes 0 at a violation
+    heights: tuple[float, ...] = LOWEST  # one for each `Style`: each passes 0 at a violation
     work: float = 0.0  # about the count of numbers that were handled
 
     def __post_init__(self) -> None:

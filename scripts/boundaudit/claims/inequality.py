@@ -8,10 +8,11 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from boundaudit.claims.base import Bench
-from boundaudit.claims.bound import ROUNDED, UNREAD, Bound, Rng, nearness
+from boundaudit.claims.bound import ROUNDED, UNREAD, Bound, Rng
 from boundaudit.claims.calls import mistake
 from boundaudit.claims.cells import Cell
 from boundaudit.claims.findings import Finding, Status
+from boundaudit.claims.sides import nearness, slack
 from boundaudit.errors import UndefinedError
 from boundaudit.evidence.numbers import (
     TINY,
@@ -55,8 +56,8 @@ class InequalityClaim(Bound):
             problem = f"left is {left} and right is {right}: an overflow?"
             raise mistake(self.name, cell, problem, undefined=True)
         status: Status = "refuted" if exceeds(left, right) else "consistent"
-        measured, stated, looseness = as_float(left), as_float(right), ratio(right, left)
-        relative, absolute = nearness(measured, stated)
+        measured, stated = as_float(left), as_float(right)
+        relative, gap = nearness(measured, stated)
         if left > 0 and right > 0:
             relative = log_ratio(left, right)
         return Finding(
@@ -65,12 +66,9 @@ class InequalityClaim(Bound):
             "exact",
             measured,
             stated,
-            looseness=looseness,
-            looseness_of="value",
-            tightness=1 / looseness if looseness else math.inf,
             quantity="left side (measured) and right side (bound)",
             sides=(left, right),
-            heights=(relative, relative, relative, absolute),
+            **slack(ratio(right, left), relative, gap),
         )
 
     def _underflows(self, cell: Cell) -> bool:

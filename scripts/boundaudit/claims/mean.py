@@ -10,10 +10,11 @@ import numpy as np
 from scipy import special
 
 from boundaudit.claims.base import Bench
-from boundaudit.claims.bound import ROUNDED, UNREAD, Rng, nearness
+from boundaudit.claims.bound import ROUNDED, UNREAD, Rng
 from boundaudit.claims.cells import Cell
 from boundaudit.claims.drawn import SUSPICIOUS, Drawn
 from boundaudit.claims.findings import Finding, Status
+from boundaudit.claims.sides import nearness, slack
 from boundaudit.claims.verdicts import Verdict
 from boundaudit.claims.wording import exhibit
 from boundaudit.errors import ClaimError
@@ -86,20 +87,16 @@ class MeanClaim(Drawn):
     ) -> Finding:
         start, stated = float(self.lowest or 0), as_float(bound)
         looseness = ratio(stated - start, mean - start)
-        relative, absolute = nearness(mean - error - start, stated - start)
         return Finding(
             cell,
             "vacuous" if stated == math.inf else status,
             "simulated" if "trials" in more else "exact",
             mean,
             stated,
-            looseness=looseness,
-            looseness_of="value",
-            tightness=1 / looseness if looseness else math.inf,
             quantity="mean (measured) and bound",
             error=error,
             sides=(mean, bound),
-            heights=(relative, relative, relative, absolute),
+            **slack(looseness, *nearness(mean - error - start, stated - start)),
             **more,
         )
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from boundaudit.claims.bound import Bound, Rng
 from boundaudit.claims.cells import Cell
-from boundaudit.claims.findings import Finding
+from boundaudit.claims.findings import Finding, Style
 from boundaudit.engine.region import Region, identity
 from boundaudit.errors import ClaimError, UndefinedError
 from boundaudit.evidence.effort import counted
@@ -19,7 +19,6 @@ from boundaudit.seeds import stream
 
 MOST_KEPT = 50_000_000
 PROPOSALS = 20  # for each cell measured, since a proposal may be out of scope or a repeat
-DIFFERENCE = 3  # the style of an inequality's plain difference
 FULL_COVARIANCE = 40  # past so many coordinates, only each one's own variance is learnt
 WORK, FEWEST_CELLS, MOST_CELLS, CELLS_A_COORDINATE = 1e9, 1000, 12_000, 600
 LINE, COUNTED = 60, 24  # the work of a line of Python, and one cell in how many is counted
@@ -57,6 +56,7 @@ class Budget:
 class Step:
     """A point that was tried. Its finding has no cell, which may not survive another process.
 
+    `point` lies in the unit cube, or is an index among the cells of a space that is listed whole.
     `finding` is None for a repeat, a cell that is out of scope or vacuous, or an `error`.
     """
 
@@ -73,13 +73,13 @@ class Step:
         """Whether even all the claim's trials could show no failure here."""
         return self.finding is not None and self.finding.trials_needed > getattr(claim, "trials", 0)
 
-    def height(self, style: int = 0) -> float:
+    def height(self, style: Style = Style.RATIO) -> float:
         heights = self.finding.heights if self.finding else (-math.inf,)
         height = heights[style % len(heights)]
         if math.isnan(height):
             return -math.inf
-        # Without its last digits, a plateau is flat under any BLAS. Only a difference has no scale.
-        return float(f"{height if style == DIFFERENCE else round(height, 11):.11g}")
+        # Without its last digits, a plateau is flat under any BLAS. Only a gap has no scale.
+        return float(f"{height if style == Style.GAP else round(height, 11):.11g}")
 
 
 @contextmanager
@@ -98,7 +98,7 @@ class Round:
     region: Region
     measure: Measure
     names: tuple[Any, ...]
-    style: int = 0
+    style: Style = Style.RATIO
     pinned: Mapping[str, Any] = field(default_factory=dict)
     seen: dict[Any, float] = field(default_factory=dict)
     measured: int = 0

@@ -14,9 +14,9 @@ from boundaudit.claims.bound import Bound, Rng
 from boundaudit.claims.cells import Cell, labels
 from boundaudit.claims.constants import ConstantVerdict, Profile
 from boundaudit.claims.findings import LOWEST, Finding, decisive
-from boundaudit.engine.climbing import Budget, Round, Step, limited, quietly
+from boundaudit.engine.climbing import Round, Step, limited, quietly
 from boundaudit.engine.region import Region
-from boundaudit.engine.tally import Tally
+from boundaudit.engine.searcher import Searcher
 from boundaudit.errors import ClaimError, UndefinedError
 from boundaudit.evidence import growth
 from boundaudit.evidence.numbers import TINY
@@ -33,6 +33,17 @@ def _in_full(claim: Bound, seed: int, cell: Cell) -> Finding:
     return replace(found, cell={})
 
 
+def _towards_infinity(sign: float, ends: tuple[float, float]) -> np.ndarray:
+    far, near = sorted(float(sign * end) for end in ends)
+    return sign * np.geomspace(far if far > 0 else min(1, near / 1000), near, RUNGS)
+
+
+def _towards(limit: float, ends: tuple[float, float]) -> np.ndarray:
+    near, far = sorted((end - limit for end in ends), key=abs)
+    least = abs(near) if near * far > 0 else abs(far) * NEAREST
+    return limit + math.copysign(1, far) * np.geomspace(abs(far), least, RUNGS)
+
+
 def rungs(claim: Bound, region: Region, key: str) -> list[Any]:
     """Values of the parameter, evenly in the logarithm of their distance from its limit."""
     limit, ends = (claim.limits or {})[key], region.ends(key)
@@ -42,37 +53,23 @@ def rungs(claim: Bound, region: Region, key: str) -> list[Any]:
         )
     if key not in region.axes:
         return list({row[key] for row in region.rests})
+    space, sign = region.axes[key], math.copysign(1, limit)
     if math.isinf(limit):
-        near, far = sorted(end * math.copysign(1, limit) for end in ends)[::-1]
-        if near <= 0:
+        if max(sign * end for end in ends) <= 0:
             raise ClaimError(f"claim {claim.name!r}: space[{key!r}] does not run towards {limit}")
-        targets = math.copysign(1, limit) * np.geomspace(
-            float(far if far > 0 else min(1, near / 1000)), float(near), RUNGS
-        )
-    else:
-        near, far = sorted((end - limit for end in ends), key=abs)
-        least = max(abs(near) * (near * far > 0), abs(far) * NEAREST * (near * far <= 0))
-        targets = limit + math.copysign(1, far) * np.geomspace(abs(far), least, RUNGS)
-    space = region.axes[key]
-    exactly = (
-        not math.isinf(limit)
-        and limit
-        and isinstance(space.near(limit), float)
-        and space.members() is None
-    )
-    return list(
-        {min(max(float(x), ends[0]), ends[1]) if exactly else space.near(float(x)) for x in targets}
-        - {limit}
-    )
+        return list({space.near(float(x)) for x in _towards_infinity(sign, ends)})
+    targets = _towards(limit, ends).tolist()
+    if limit and isinstance(space.near(limit), float) and space.members() is None:
+        # `near` rounds, which would lose the distance from a limit other than 0.
+        return list({min(max(x, ends[0]), ends[1]) for x in targets} - {limit})
+    return list(set(map(space.near, targets)) - {limit})
 
 
-class Survey:
+class Survey(Searcher):
     """Climb by the constant: over the whole space, and with each limit's parameter held."""
 
     def __init__(self, claim: Bound, bench: Bench, cells: int | None) -> None:
-        self.claim, self.bench, self.region = claim, bench, Region(claim)
-        self.budget, self.tally = Budget.of(self.region, cells), Tally()
-        self.names = bench.seed, claim.name, "constant"
+        super().__init__(claim, bench, cells, "constant")
         self.starts: list[np.ndarray] = []  # the best points over the whole space
 
     def _round(self, name: Any, pinned: Mapping[str, Any]) -> Round:
@@ -104,11 +101,6 @@ class Survey:
                 return [round_.visit(index, cell)[0] for index, cell in enumerate(every)]
             random = int(min(20 + 2 * self.region.dimension, cells / 5)) * (reach > 0.1)
             return list(limited(round_.steps(random, start, reach), self.budget, share))
-
-    def _cell(self, step: Step, pinned: Mapping[str, Any]) -> Cell:
-        if isinstance(step.point, int):
-            return (self.region.all_cells(self.budget.cells, pinned) or [])[step.point]
-        return self.region.cell(step.point, pinned) or {}
 
     def _best(self, runs: Iterable[list[Step]]) -> list[list[Step]]:
         """Each run's highest steps, after the tally has seen them all."""
@@ -147,7 +139,7 @@ class Survey:
                 )
             )
         self.starts = [top[0].point for top in tops if top and not isinstance(top[0].point, int)]
-        return self._confirm_all([[self._cell(step, {}) for step in top] for top in tops])
+        return self._confirm_all([[self.cell(step) for step in top] for top in tops])
 
     def ladder(self, key: str, share: float) -> list[Finding]:
         """The greatest constant at each rung. Every rung tries the instances of all the others."""
@@ -177,7 +169,7 @@ class Survey:
             sorted(a + b, key=Step.height, reverse=True) for a, b in zip(tops, others, strict=True)
         ]
         lists = [
-            [self._cell(step, pin) for step in top] for top, pin in zip(ranked, pins, strict=True)
+            [self.cell(step, pin) for step in top] for top, pin in zip(ranked, pins, strict=True)
         ]
         return [replace(found, limit=key) for found in self._confirm_all(lists)]
 

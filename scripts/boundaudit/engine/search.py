@@ -13,12 +13,12 @@ from typing import Any
 from boundaudit.claims.base import Bench
 from boundaudit.claims.bound import Bound, Rng
 from boundaudit.claims.cells import Cell
-from boundaudit.claims.findings import LOWEST, Finding, decisive
+from boundaudit.claims.findings import LOWEST, Finding, Style, decisive
 from boundaudit.claims.verdicts import Search
-from boundaudit.engine.climbing import WORK, Budget, Round, Step, limited, quietly
-from boundaudit.engine.region import Region, identity
+from boundaudit.engine.climbing import WORK, Round, Step, limited, quietly
+from boundaudit.engine.region import identity
+from boundaudit.engine.searcher import Searcher
 from boundaudit.engine.shrinking import shrunk
-from boundaudit.engine.tally import Tally
 from boundaudit.errors import UndefinedError
 from boundaudit.seeds import stream
 
@@ -28,25 +28,18 @@ TESTS = EARLY + FINALISTS + SHRUNK
 POLISH = 0.2  # the share of the budget that refines the best cells
 LONGEST = 0.2  # the share that one round may take
 MOST_ROUNDS = 2000
-STYLES = (1, 0, 3, 2)  # the height that each round climbs by, in turn
+STYLES = (Style.QUANTILE, Style.RATIO, Style.GAP, Style.EXPONENT)  # of each round in turn
 LENGTHS = (15, 25, 40)  # cells for each coordinate, in a first, second and later turn
 
 
-class Hunt:
+class Hunt(Searcher):
     """The state of one search."""
 
     def __init__(self, claim: Bound, bench: Bench, cells: int | None) -> None:
-        self.claim, self.bench, self.region = claim, bench, Region(claim)
-        self.budget, self.tally = Budget.of(self.region, cells), Tally()
-        self.every = self.region.all_cells(self.budget.cells, {})
-        self.names = bench.seed, claim.name, "search"
+        super().__init__(claim, bench, cells, "search")
+        self.every = self.listed()
         self.tests, self.work = 0, 0.0
         self.confirmed: dict[Any, Finding] = {}
-
-    def cell(self, step: Step) -> Cell:
-        cell = self.every[step.point] if self.every else self.region.cell(step.point, {})
-        assert cell is not None
-        return cell
 
     def measure(self, cell: Cell, rng: Rng) -> Finding:
         """A pilot. An exact suspicion is settled at once, which takes no alpha."""
@@ -133,7 +126,7 @@ class Hunt:
             return limited(steps, self.budget, LONGEST, length * (size + 1))
 
         def polish(index: int) -> Iterable[Step]:
-            round_ = self._round(len(STYLES) * (MOST_ROUNDS + index) + STYLES.index(0))
+            round_ = self._round(len(STYLES) * (MOST_ROUNDS + index) + STYLES.index(Style.RATIO))
             return limited(round_.steps(0, leaders[index].point, 0.03), self.budget, POLISH / 2)
 
         if found := self._rounds(explore, range(MOST_ROUNDS), 1 - POLISH):
@@ -148,7 +141,7 @@ class Hunt:
         ranked = [
             sorted(some, key=lambda step: -step.height(style))[:FINALISTS]
             for some in (able, steps)
-            for style in (0, 3, 1)
+            for style in (Style.RATIO, Style.GAP, Style.QUANTILE)
         ]
         order = (step for row in itertools.zip_longest(*ranked) for step in row if step)
         cells, start = {identity(cell): cell for cell in map(self.cell, order)}, self.work

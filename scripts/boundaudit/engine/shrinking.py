@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from boundaudit.claims.cells import Cell
-from boundaudit.claims.findings import Finding
+from boundaudit.claims.findings import Finding, Style
 from boundaudit.engine.climbing import WORK, Round, limited
 from boundaudit.engine.region import identity
 from boundaudit.errors import ClaimError
@@ -56,9 +56,10 @@ class Shrinker:
         hunt, cell = self.hunt, self.path[-1].cell
         least = hunt.region.ends(key)[0]  # type: ignore[index]
         sizes = {hunt.region.axes[key].near(size) for size in range(least, least + 3)}
-        for size, style in itertools.product(sorted(x for x in sizes if x < cell[key]), range(2)):
+        smaller = sorted(x for x in sizes if x < cell[key])
+        for size, style in itertools.product(smaller, (Style.RATIO, Style.QUANTILE)):
             held = {name: cell[name] for name in self.sizes} | {key: size}
-            names = (*hunt.names, "smaller", key, size, style)
+            names = (*hunt.names, "smaller", key, size, style.value)
             steps = Round(self.claim, hunt.region, hunt.measure, names, style, held).steps(40)
             for step in limited(steps, hunt.budget, 0.03, CLIMB):
                 found = step.finding
