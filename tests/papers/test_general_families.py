@@ -12,10 +12,11 @@ import sympy
 from scipy import stats
 
 from boundaudit.papers.combined.general import LONG, SHORT
+from boundaudit.papers.dependent import Runs
 from boundaudit.papers.wang2017 import rational
 from boundaudit.papers.wang2017 import spaces as wang
 from boundaudit.papers.yan2009 import spaces as yan
-from boundaudit.papers.yan2009.general import LATTICE, AnyProduct, AnyTable
+from boundaudit.papers.yan2009.tailored import LATTICE, AnyProduct, AnyTable
 from boundaudit.spaces.finite import Law
 
 PROCESSES, RUNS = {"x": SHORT}, {"x": LONG}
@@ -129,33 +130,76 @@ def test_one_outcome_of_the_papers_own_graph():
         assert x.node_error == pytest.approx(np.linalg.norm(empirical - np.diag(x.spectrum), 2))
 
 
+def paths(x):
+    """The atoms of every sample, and its probability, from all sequences of letters."""
+    if isinstance(x, Runs):
+        zero = x.chance ** (1 / (x.dependence + 1))
+        chances, table = [zero, 1 - zero], np.arange(2 ** (x.dependence + 1)) == 0
+    else:
+        chances, table = x.chances, np.array(x.table)
+    words, weights = sequences(chances, x.size + x.dependence)
+    windows = np.lib.stride_tricks.sliding_window_view(words, x.dependence + 1, axis=1)
+    return table[windows @ len(chances) ** np.arange(x.dependence + 1)[::-1]].astype(int), weights
+
+
 def test_the_law_of_a_dependent_sample():
-    for x in some(PROCESSES, 6, mild):
-        words, weights = sequences([1 - x.chance, x.chance], x.size + x.dependence)
-        windows = np.lib.stride_tricks.sliding_window_view(words, x.dependence + 1, axis=1)
-        drawn = np.array(x.table)[windows @ 2 ** np.arange(x.dependence + 1)]
+    for x in some(PROCESSES, 6, lambda x: mild(x) and x.dependence):
+        drawn, weights = paths(x)
         np.testing.assert_allclose(np.bincount(drawn[:, -1], weights), x.masses)
         assert_same_law(x.law("total"), [errors(x, d, x.penalty)["total"] for d in drawn], weights)
 
 
 @pytest.mark.parametrize("size, dependence", [(2, 1), (9, 1), (8, 3), (6, 5), (300, 40)])
-@pytest.mark.parametrize("chance", [0.001, 0.4, 0.97])
+@pytest.mark.parametrize("chance", [1e-6, 0.001, 0.4, 0.97])
 def test_the_law_of_long_runs(size, dependence, chance):
     x = replace(some(RUNS, 1)[0], size=size, dependence=dependence, chance=chance)
     shares, masses = x.shares()
     assert masses @ shares == pytest.approx(x.masses, rel=1e-9)
-    drawn = x.drawn_shares(np.random.default_rng(0), 4000)[:, 1]
-    assert (
-        np.abs(
-            np.searchsorted(np.sort(drawn), shares[:, 1], "right") / 4000 - masses.cumsum()
-        ).max()
-        < 0.035
-    )
+    # Bounds are set against tails far below 1e-16, so each mass must keep its own digits.
+    every = chance ** ((size + dependence) / (dependence + 1))
+    assert masses[-1] == pytest.approx(every, rel=1e-11, abs=0)
+    drawn = np.sort(x.drawn_shares(np.random.default_rng(0), 4000)[:, 1])
+    reached = np.searchsorted(drawn, shares[:, 1], "right") / 4000
+    assert np.abs(reached - masses.cumsum()).max() < 0.035
     if size < 10:
-        words, weights = sequences([x.zero, 1 - x.zero], size + dependence)
-        windows = np.lib.stride_tricks.sliding_window_view(words, dependence + 1, axis=1)
-        wanted = np.bincount((~windows.any(axis=2)).sum(axis=1), weights)
-        np.testing.assert_allclose(masses, wanted, atol=2e-15)
+        drawn, weights = paths(x)
+        np.testing.assert_allclose(masses, np.bincount(drawn.sum(axis=1), weights), rtol=1e-11)
+
+
+@pytest.mark.parametrize("kind", ["LossesOnWindows", "LossesOnRuns"])
+def test_erm_over_any_few_functions(kind):
+    family, rng = {"x": yan.CLASSES.families[kind]}, np.random.default_rng(0)
+    for x in some(family, 25, lambda x: 2 < x.size + x.dependence < 7):
+        (drawn, weights), losses = paths(x), x.scale * np.array(x.losses)
+        risks, empirical = losses[:, drawn[:, 0]] @ weights, losses[:, drawn].mean(axis=2)
+        wanted = {
+            "signed": empirical[0] - risks[0],
+            "deviation": np.abs(empirical[0] - risks[0]),
+            "supremum": np.abs(empirical - risks[:, None]).max(axis=0),
+        }
+        if np.diff(np.sort(empirical, axis=0)[:2], axis=0).min() > 1e-9 * x.scale:  # no tie
+            chosen = risks[empirical.argmin(axis=0)]
+            wanted |= {"gap": chosen - empirical.min(axis=0), "excess": chosen - risks.min()}
+        draws = x.draw(rng, 2000)
+        for name, values in wanted.items():
+            assert_same_law(x.law(name), values, weights)
+            assert abs(draws[name].mean() - weights @ values) <= 0.06 * np.ptp(values) + 1e-9
+
+        c, centred = x.constants, losses[:, drawn[:, 0]] - risks[:, None]
+        pairs = itertools.combinations(zip(np.array(x.functions), losses, strict=True), 2)
+        slopes = [np.abs(a - b).max() / np.abs(f - g).max() for (f, a), (g, b) in pairs]
+        assert c.variance == pytest.approx((centred**2 @ weights).max(), abs=1e-14 * x.scale**2)
+        assert (c.loss_max - c.loss_min, c.lipschitz) == pytest.approx(
+            (np.ptp(losses), max(slopes))
+        )
+        assert x.reach == pytest.approx(np.abs(centred[0]).max())
+
+
+@pytest.mark.parametrize("eta, balls", [(0.1, 4), (0.25, 3), (0.5, 2), (0.74, 2), (0.75, 1)])
+def test_a_cover_has_its_centres_in_the_class(eta, balls):
+    x = some({"x": yan.CLASSES.families["LossesOnRuns"]}, 1)[0]
+    x = replace(x, members=4, dimension=2, functions=[[0, 0], [0.25, 0], [1, 0], [1, 0.5]])
+    assert x.log_covering(Fraction(str(eta))) == math.log(balls)
 
 
 @pytest.mark.parametrize("space", [wang.SAMPLES, PROCESSES])
@@ -169,7 +213,7 @@ def test_the_law_of_a_large_sample_lies_below_its_draws(space):
 
 
 def test_the_laws_and_constants_of_a_window_process():
-    for x in some(yan.WINDOWS, 12, lambda x: 2 < x.size + x.dependence < 10):
+    for x in some(yan.UNIT_MEANS, 12, lambda x: 2 < x.size + x.dependence < 10):
         words, weights = sequences(x.process["chances"], x.size + x.dependence)
         table = np.array(x.process["table"])
         terms = np.array(

@@ -18,7 +18,8 @@ SENTENCES = [
     "refute {refuted on the plain grid} of the {refuted} false claims",
     "show {slip on the plain grid} of the {slip} slips",
     "{substance steps on the plain grid} false steps",
-    "refutes {refuted by the search} of the {refuted}.",
+    "refutes {refuted in a general space} of the {refuted} in general spaces",
+    "and {refuted by the search} if we add",
 ]
 
 

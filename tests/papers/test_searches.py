@@ -17,26 +17,31 @@ from boundaudit.papers.searches import search_all, searched
 from boundaudit.papers.wang2017 import lemma1
 from boundaudit.papers.wang2017.instances import ConstantKernel
 from boundaudit.papers.witness import explain
+from boundaudit.papers.yan2009 import theorem2_1, theorem2_4a
 from boundaudit.pipeline.reference import KEYS, differences
 from boundaudit.pipeline.searches import with_searches
 
-CLAIMS = {each.claim.label: each.claim for each in all_audits()}
+AUDITS = {each.claim.label: each for each in all_audits()}
 
 
-def row_of(claim, budget, seed=0):
-    (row,) = searched(claim, Bench(seed), budget).rows()["verdicts"]
-    return row
+def row_of(claim, budget, tailored=None):
+    return searched(Audit(claim, lemma1.plain, tailored=tailored), Bench(0), budget)
 
 
-def test_a_repair_has_the_space_of_a_printed_form():
-    for claim in CLAIMS.values():
-        printed = [c.space for c in CLAIMS.values() if (c.name, c.form) == (claim.name, "printed")]
-        assert claim.space and (claim.space in printed or claim.name == "combined.theorem3")
+def test_a_repair_has_the_spaces_of_a_printed_form():
+    for each in AUDITS.values():
+        name = each.claim.name
+        printed = [
+            a.spaces for a in AUDITS.values() if (a.claim.name, a.claim.form) == (name, "printed")
+        ]
+        assert "general" in each.spaces and (each.spaces in printed or name == "combined.theorem3")
 
 
-@pytest.mark.parametrize("label", CLAIMS)
-def test_what_a_short_search_finds_replays(label):
-    claim = CLAIMS[label]
+@pytest.mark.parametrize(
+    "label, which", [(label, which) for label in AUDITS for which in AUDITS[label].spaces]
+)
+def test_what_a_short_search_finds_replays(label, which):
+    claim = replace(AUDITS[label].claim, space=AUDITS[label].spaces[which])
     row = row_of(claim, 30)
     cell = json.loads(row["search_cell"])
     assert f"{claim.form} {claim.part}".strip() + f": {row['search']}" in explain(
@@ -61,11 +66,19 @@ def test_what_a_short_search_finds_replays(label):
     ],
 )
 def test_the_search_refutes_a_repair_that_is_made_too_strong(label, factor):
-    claim = CLAIMS[label]
+    claim = AUDITS[label].claim
     side = "threshold" if "threshold" in claim.calls else "right"
     bound = claim.calls[side]
     stronger = replace(claim, **{side: lambda **cell: float(bound(cell)) / factor})
-    assert row_of(stronger, 1500)["search"] == "refuted"
+    assert row_of(stronger, 1500, AUDITS[label].tailored)["search"] == "refuted"
+
+
+@pytest.mark.parametrize("part", ["2_2", "2_4a", "2_4b"])
+def test_the_general_space_refutes_a_repair_that_ignores_the_dependence(part, monkeypatch):
+    for module in (theorem2_1, theorem2_4a):
+        monkeypatch.setattr(module, "effective_size", lambda size, dependence: size)
+    row = row_of(AUDITS[f"yan2009.theorem{part} (repaired)"].claim, 1500)
+    assert row["search"] == "refuted" and json.loads(row["search_cell"])["dependence"] > 0
 
 
 @pytest.mark.parametrize(
@@ -113,16 +126,30 @@ def test_a_witness_that_the_grid_lacks_decides_the_verdict():
     assert "search is consistent" in missed
 
 
+def test_a_tailored_space_is_searched_only_where_the_general_one_has_no_witness():
+    held, near, broken = ({"t": spaces.reals(0.1, top)} for top in (0.5, 0.8, 3))
+    first, second, neither = (
+        row_of(replace(TOY, space=general), 100, tailored)
+        for general, tailored in [(broken, held), (held, broken), (near, held)]
+    )
+    assert (first["search"], first["search_space"]) == ("refuted", "general")
+    assert (second["search"], second["search_space"]) == ("refuted", "tailored")
+    assert second["search_cells"] > row_of(replace(TOY, space=held), 100)["search_cells"]
+    assert (neither["search"], neither["search_looseness"]) == ("consistent", pytest.approx(1.25))
+
+
 def test_a_users_claim_has_the_column_only_if_it_was_searched():
     rows = [audit(TOY, Options(search=on)).rows()["verdicts"][0] for on in (False, True)]
     assert [row["search"] for row in rows] == ["", "refuted"]
 
 
-def test_a_claim_with_no_space_is_left_out(monkeypatch):
-    audits = [Audit(claim, lemma1.plain) for claim in (replace(TOY, name="bare", space=None), TOY)]
+def test_each_part_with_a_space_gets_its_own_row(monkeypatch):
+    parts = [TOY, replace(TOY, part="same"), replace(TOY, part="true", right=lambda: 9)]
+    audits = [Audit(claim, lemma1.plain) for claim in [replace(TOY, space=None), *parts]]
     monkeypatch.setattr(lemma1, "AUDITS", audits)
     study = SimpleNamespace(seed=0, alpha=0.001, budget=50, modules=[lemma1.__name__])
-    assert [row["claim"] for row in search_all(study, None)] == ["toy"]
+    found = [(row["part"], row["search"]) for row in search_all(study, None)]
+    assert found == [("", "refuted"), ("same", "refuted"), ("true", "consistent")]
 
 
 @pytest.mark.parametrize(

@@ -79,3 +79,36 @@ def _short_sum_masses(table: np.ndarray, chances: np.ndarray, size: int) -> np.n
         reached = step * top + 1
         masses[:, top : top + reached] = (weights * masses.take(sources[..., :reached])).sum(axis=0)
     return masses[:, top:].sum(axis=0)
+
+
+def window_counts(
+    table: np.ndarray, chances: np.ndarray, atoms: int, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often a table of the numbers below `atoms` gives each, a row an outcome, and its mass.
+
+    The counts of all but the first are the digits of one sum, in the base size + 1.
+    """
+    places = (size + 1) ** np.arange(atoms - 1)
+    masses = window_sum_masses(np.append(0, places)[table], chances, size)
+    sums = np.flatnonzero(masses)
+    others = sums[:, None] // places % (size + 1)
+    return np.column_stack([size - others.sum(axis=1), others]), masses[sums]
+
+
+def run_masses(chance: float, dependence: int, size: int) -> np.ndarray:
+    """P{0, 1, … of `size` windows of dependence + 1 bits are all 0}, where one is with `chance`.
+
+    Row i of `ones` is the law of that count so far, jointly with bit i being 1; row 0 stands for
+    the start. `running` is the same, with the last window all 0.
+    """
+    window, log_zero = dependence + 1, math.log(chance) / (dependence + 1)
+    zero, one = math.exp(log_zero), -math.expm1(log_zero)
+    zeros = zero ** np.arange(window)[::-1]
+    ones, running = np.zeros((size + window, size + 1)), np.zeros(size + 1)
+    ones[:window, 0], ones[0, 0] = one, 1
+    for start in range(size):
+        reached = slice(start + 1)  # no count is greater yet
+        short = zeros @ ones[start : start + window, reached]
+        ones[start + window, reached] = one * (short + running[reached])
+        running[1 : start + 2] = zero * running[reached] + chance * ones[start, reached]
+    return zeros @ ones[size:] + running

@@ -50,12 +50,19 @@ class Audit:
     """A row of the verdict table: a claim, on its designed cases and on a plain grid.
 
     `plain` lists the cells that a study which suspected nothing would try, from the levels and
-    the instances that were measured. `fault` is the one that this row is meant to show.
+    the instances that were measured. `fault` is the one that this row is meant to show. `tailored`
+    is a space built around a designed case. It is searched if the claim's own yields no witness.
     """
 
     claim: Bound
     plain: Callable[[Levels, Iterable[Instance]], Sequence[Cell]]
     fault: Fault | None = None
+    tailored: Mapping[str, Any] | None = None
+
+    @property
+    def spaces(self) -> dict[str, Mapping[str, Any]]:
+        both = {"general": self.claim.space, "tailored": self.tailored}
+        return {name: space for name, space in both.items() if space}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from boundaudit.pipeline.frames import plain_cells, where
 from boundaudit.reporting.style import FORMS, GUIDE, MEASURED, PRINTED, banded
@@ -20,7 +20,7 @@ def logarithmic(axes: Axes, xlabel: str, ylabel: str = "", title: str = "") -> N
         if high < 80 * low:
             steps = (1, 2, 5) if high > 6 * low else (1, 1.5, 2, 3, 4, 5, 7)
             axis.set_major_locator(LogLocator(subs=(1, 3) if axis is axes.xaxis else steps))
-            axis.set_major_formatter("{x:,.10g}")
+            axis.set_major_formatter("{x:,.10g}" if high < 2e5 else EngFormatter(sep=""))
 
 
 def edges(values: pd.Index, logarithmic: bool = True) -> np.ndarray:

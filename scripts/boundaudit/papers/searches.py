@@ -2,22 +2,42 @@
 
 from dataclasses import replace
 
-from boundaudit.claims.base import Bench
-from boundaudit.claims.bound import Bound
-from boundaudit.claims.verdicts import Verdict
+from boundaudit.claims.base import Bench, Row
+from boundaudit.claims.findings import decisive
+from boundaudit.claims.verdicts import Search, Verdict
 from boundaudit.engine.search import search
+from boundaudit.papers.audits import Audit
 from boundaudit.papers.registry import gathered
 from boundaudit.pipeline.files import Inputs, Rows, Study
 
 
-def searched(claim: Bound, bench: Bench, budget: int) -> Verdict:
-    alone = replace(claim, grid=None, cases=())
-    return Verdict(alone, (), search(alone, bench, budget))
+def searched(audit: Audit, bench: Bench, budget: int) -> Row:
+    """Each space in turn, with the whole budget and a share of alpha, until one has a witness."""
+    alone, total = replace(audit.claim, grid=None, cases=()), Search(None, 0, 0)
+    bench = replace(bench, alpha=bench.alpha / len(audit.spaces))
+    for name, space in audit.spaces.items():
+        found = search(replace(alone, space=space), bench, budget)
+        total = Search(
+            decisive(filter(None, [total.best, found.best])),
+            total.cells + found.cells,
+            total.draws + found.draws,
+            finalists=total.finalists + found.finalists,
+        )
+        verdict = Verdict(alone, (), total)
+        row = verdict.rows()["verdicts"][0] | {"search_space": name}
+        if verdict.failed:
+            break
+    return row
 
 
 def search_all(study: Study, _: Inputs) -> Rows:
     """The grids refute only after two tests at alpha, and so leave all but alpha² of it."""
     bench = Bench(study.seed, study.alpha - study.alpha**2)
+    last = None
     for audit in gathered(study.modules, "AUDITS"):
-        if audit.claim.space:
-            yield from searched(audit.claim, bench, study.budget).rows()["verdicts"]
+        if not audit.spaces:
+            continue
+        # Parts that differ in their designed cases alone share a search.
+        if (task := (replace(audit.claim, part="", cases=()), audit.spaces)) != last:
+            last, row = task, searched(audit, bench, study.budget)
+        yield row | {"part": audit.claim.part}

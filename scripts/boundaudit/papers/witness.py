@@ -85,8 +85,8 @@ def _outcome(claim: Bound, cell: Cell) -> list[str]:
 def _from_space(name: str, part: str | None, stored: Cell) -> str | None:
     """A cell that a search may have found, judged by each form whose space has its family."""
     lines: list[str] = []
-    for claim in (audit.claim for audit in all_audits() if audit.claim.name == name):
-        space = claim.space or {}
+    audits = [audit for audit in all_audits() if audit.claim.name == name]
+    for claim, space in ((each.claim, space) for each in audits for space in each.spaces.values()):
         family = getattr(space.get("x"), "families", {}).get(str(stored.get("family")))
         if not family or (part and claim.part != part):
             continue

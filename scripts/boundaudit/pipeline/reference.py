@@ -14,7 +14,8 @@ from boundaudit.pipeline.searches import WITNESS
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
 SHOWN = 20
 # One rounding can send a climb elsewhere, so of a search only the verdict is compared.
-CLIMBED = {f"search_{name}" for name in ("cells", "cell", "looseness", "looseness_of", "tightness")}
+CLIMBED = {"search_cells", "search_cell", "search_space", "search_tightness"}
+CLIMBED |= {"search_looseness", "search_looseness_of"}
 KEYS = {
     "verdicts.csv": ["claim", "form", "part"],
     "rates.csv": ["claim", "setting"],

@@ -13,7 +13,15 @@ if TYPE_CHECKING:
 # A spreadsheet would run text that starts with one of these, so it is stored behind an apostrophe.
 _GUARDED = ("=", "+", "-", "@", "\t", "\r", "'")
 _TEXT = ["source", "claim", "part", "setting", "witness", "evidence", "looseness_of", "plain_grid"]
-_TEXT += ["search", "search_looseness_of", "search_cell", "title", "experiment", "limit"]
+_TEXT += [
+    "search",
+    "search_looseness_of",
+    "search_cell",
+    "search_space",
+    "title",
+    "experiment",
+    "limit",
+]
 
 
 def _field(value: Any) -> Any:

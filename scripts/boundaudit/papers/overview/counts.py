@@ -13,12 +13,14 @@ def counts(verdicts: pd.DataFrame) -> dict[str, int]:
     refuted, plain = where(printed, verdict="refuted"), where(printed, plain_grid="refuted")
     doubted = printed[printed["verdict"] != "consistent"]
     repairs = where(verdicts, published=True, form="repaired")
+    searched = where(printed, search="refuted")
     found = {
         "claims": printed["claim"].nunique(),
         "true": printed["claim"].nunique() - doubted["claim"].nunique(),
         "refuted": refuted["claim"].nunique(),
         "refuted on the plain grid": plain["claim"].nunique(),
-        "refuted by the search": where(printed, search="refuted")["claim"].nunique(),
+        "refuted by the search": searched["claim"].nunique(),
+        "refuted in a general space": where(searched, search_space="general")["claim"].nunique(),
         "repairs": len(repairs),
         "repairs refuted": len(where(repairs, verdict="refuted")),
         "substance steps": len(where(refuted, kind="substance", step=True)),

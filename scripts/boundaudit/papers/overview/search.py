@@ -27,7 +27,8 @@ def searched(results: Inputs) -> str:
     for r, slack in zip(rows.itertuples(), _bounding(rows), strict=True):
         looseness = (r.plain_least, r.search_looseness) if slack else (math.nan,) * 2
         claim = [r.title, f"{r.form} {r.part}", r.verdict]
-        lines.append([*claim, r.search, f"{r.search_cells:,.0f}", *looseness])
+        alone = r.search + "*" * (r.search_space == "tailored")
+        lines.append([*claim, alone, f"{r.search_cells:,.0f}", *looseness])
     header = ["Claim", "Form", "Verdict", "Search alone", "Cells", "On the grid", "Searched"]
     return table(header, lines, "llllrrr")
 
@@ -37,9 +38,10 @@ def numbers(results: Inputs) -> Values:
     yield "search/budget", number(results.study.config["paper_budget"], 7)
     false = where(rows, published=True, form="printed", verdict="refuted")
     found = where(false, search="refuted")
-    for name, some in (("false", false), ("found", found)):
-        yield f"search/{name}", spelled(some["claim"].nunique())
-        yield f"search/{name} rows", len(some)
+    yield from [("search/false rows", len(false)), ("search/found rows", len(found))]
+    general = where(found, search_space="general")["claim"]
+    if titles := list(found[~found["claim"].isin(general)]["title"].unique()):
+        yield "search/tailored", "; ".join(titles)
     repairs = where(rows, form="repaired")
     bounds = repairs[_bounding(repairs)]
     yield "search/repairs", spelled(len(repairs))

@@ -15,6 +15,11 @@ from boundaudit.reporting.latex import Raw, fixed, number, table
 
 SPREAD = ["plain_least", "plain_median", "plain_greatest"]
 NOUNS = {"substance": ("error", "errors"), "slip": ("slip", "slips")}
+WHOLES = {
+    "refuted by the search": "refuted",
+    "refuted in a general space": "refuted",
+    "substance steps on the plain grid": "substance steps",
+}
 RATES = {
     "wang2017.theorem1": "Theorem 1",
     "wang2017.theorem3": "Theorem 3",
@@ -140,9 +145,8 @@ def _verdicts(results: Inputs) -> Values:
             yield from ((f"{key}/case{index}/{name}", value) for name, value in shown.items())
 
     found = counts(ours)
-    for name in ("refuted by the search", "substance steps on the plain grid"):
-        whole = found[name.removesuffix(" by the search").removesuffix(" on the plain grid")]
-        yield f"share/{name}", _share(found[name], whole)
+    for name, whole in WHOLES.items():
+        yield f"share/{name}", _share(found[name], found[whole])
     for name, count in found.items():
         yield f"count/{name}", spelled(count, *NOUNS.get(name, ()))
 

@@ -36,6 +36,7 @@ def survival(results: Inputs) -> Figure:
         guide = top["approximation"] * (curve["mu"] / top["mu"]) ** power
         curves.plot(curve["mu"], guide, **look, zorder=1)
     marks.logarithmic(curves, "μ", "approximation error, $H_K$ norm", f"r = {r}, {nodes} nodes")
+    curves.locator_params("x", numticks=6)
     exponents.set(xlabel="smoothness r", ylabel="measured exponent of μ", title="The rate")
     exponents.legend(loc="upper left")
     return figure

@@ -12,7 +12,7 @@ from scipy import special
 
 from boundaudit.data.processes import effective_size
 from boundaudit.papers.audits import Audit, Label
-from boundaudit.papers.yan2009 import lemma1_1
+from boundaudit.papers.yan2009 import lemma1_1, spaces
 from boundaudit.papers.yan2009.windows import BitWindow, window_cells
 
 
@@ -29,10 +29,12 @@ def independent(x: BitWindow, epsilon: float) -> float:
 
 WITNESSES = [BitWindow("moving_average", size=100, dependence=3).cell(epsilon=0.1)]
 
-CHERNOFF = replace(
-    lemma1_1.PRINTED, name="baseline.chernoff_kl", cases=WITNESSES, probability=chernoff
+INDEPENDENT = replace(
+    lemma1_1.PRINTED, name="baseline.iid_bernstein", cases=WITNESSES, probability=independent
 )
-INDEPENDENT = replace(CHERNOFF, name="baseline.iid_bernstein", probability=independent)
+CHERNOFF = replace(
+    INDEPENDENT, name="baseline.chernoff_kl", space=spaces.UNIT_MEANS, probability=chernoff
+)
 
 AUDITS = [Audit(CHERNOFF, window_cells), Audit(INDEPENDENT, window_cells)]
 LABELS = [Label(CHERNOFF.name, "Chernoff–KL"), Label(INDEPENDENT.name, "i.i.d. Bernstein")]

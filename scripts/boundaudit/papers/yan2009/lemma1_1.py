@@ -29,7 +29,7 @@ def probability(x: BitWindow, epsilon: float) -> float:
 
 PRINTED = TailClaim(
     name="yan2009.lemma1_1",
-    space=spaces.WINDOWS,
+    space=spaces.MEANS,
     assumes=HYPOTHESES,
     **measuring("signed"),
     threshold=rational,

@@ -37,7 +37,7 @@ def radius_at(x: Bounded, delta: float) -> float:
 
 PRINTED = TailClaim(
     name="yan2009.theorem2_1",
-    space=spaces.WINDOWS,
+    space=spaces.MEANS,
     assumes=HYPOTHESES,
     **measuring("deviation"),
     threshold=rational,

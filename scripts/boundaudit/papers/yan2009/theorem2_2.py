@@ -39,7 +39,7 @@ WITNESSES = [
 PRINTED = TailClaim(
     name="yan2009.theorem2_2",
     cases=WITNESSES,
-    space=spaces.TABLES,
+    space=spaces.SUPREMA,
     assumes=theorem2_1.HYPOTHESES | {"K < ∞": lambda x: math.isfinite(x.constants.lipschitz)},
     **measuring("supremum"),
     threshold=rational,
@@ -66,7 +66,7 @@ def plain(levels: Levels, instances: Iterable[Instance], form: str) -> list[Cell
 
 
 AUDITS = [
-    Audit(PRINTED, partial(plain, form="printed"), faults.EXPONENT),
-    Audit(REPAIRED, partial(plain, form="repaired")),
+    Audit(PRINTED, partial(plain, form="printed"), faults.EXPONENT, tailored=spaces.TABLES),
+    Audit(REPAIRED, partial(plain, form="repaired"), tailored=spaces.TABLES),
 ]
 LABELS = [Label(PRINTED.name, "Theorem 2.2", headline=True)]

@@ -55,7 +55,7 @@ PRINTED = TailClaim(
     name="yan2009.theorem2_4a",
     part="linear",
     cases=LINEAR,
-    space=spaces.products(64),
+    space=spaces.MINIMISERS,
     assumes=HYPOTHESES,
     **measuring("gap"),
     threshold=printed_bound,
@@ -71,9 +71,10 @@ def plain(levels: Levels, instances: Iterable[Instance]) -> list[Cell]:
     return [x.cell(**pair) for x in instances if isinstance(x, Erm) for pair in pairs]
 
 
+PRODUCTS = spaces.products(64)
 AUDITS = [
-    Audit(PRINTED, plain, faults.SCALE),
-    Audit(replace(PRINTED, part="squared", cases=SQUARED), plain, faults.SCALE),
-    Audit(REPAIRED, plain),
+    Audit(PRINTED, plain, faults.SCALE, tailored=PRODUCTS),
+    Audit(replace(PRINTED, part="squared", cases=SQUARED), plain, faults.SCALE, tailored=PRODUCTS),
+    Audit(REPAIRED, plain, tailored=PRODUCTS),
 ]
 LABELS = [Label(PRINTED.name, "Theorem 2.4(1)", headline=True)]

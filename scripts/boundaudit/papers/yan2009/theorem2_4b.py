@@ -25,7 +25,6 @@ PRINTED = replace(
     name="yan2009.theorem2_4b",
     part="",
     cases=WITNESSES,
-    space=spaces.products(1000),
     **measuring("excess"),
     threshold=lambda x, delta, theta: (
         theorem2_4a.printed_bound(x, delta, theta) + epsilon2(x, delta)
@@ -40,5 +39,9 @@ REPAIRED = replace(
     ),
 )
 
-AUDITS = [Audit(PRINTED, theorem2_4a.plain, faults.SCALE), Audit(REPAIRED, theorem2_4a.plain)]
+PRODUCTS = spaces.products(1000)
+AUDITS = [
+    Audit(PRINTED, theorem2_4a.plain, faults.SCALE, tailored=PRODUCTS),
+    Audit(REPAIRED, theorem2_4a.plain, tailored=PRODUCTS),
+]
 LABELS = [Label(PRINTED.name, "Theorem 2.4(2)", headline=True)]
