@@ -25,8 +25,14 @@ def spelled(count: int, one: str = "", many: str = "") -> str:
     return f"{numeral if count else 'no'} {one if count == 1 else many}" if one else numeral
 
 
-def percent(share: float) -> Raw:
-    return Raw(rf"{100 * share:.1f}\%")
+def share(part: int, whole: int) -> str:
+    if part == whole > 1:
+        return "both" if whole == 2 else f"all {spelled(whole)}"
+    return f"{spelled(part)} of the {spelled(whole)}"
+
+
+def percent(fraction: float) -> Raw:
+    return Raw(rf"{100 * fraction:.1f}\%")
 
 
 def span(key: str, values: pd.Series, decimals: int) -> Values:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from boundaudit.papers.formats import Values, span, spelled
+from boundaudit.papers.formats import Values, share, span, spelled
 from boundaudit.pipeline.files import Inputs
 from boundaudit.pipeline.frames import where
 from boundaudit.reporting.latex import Raw, fixed, number, table
@@ -52,8 +52,7 @@ def numbers(results: Inputs) -> Values:
     yield from span("combined/tuned", where(rates, claim="combined.theorem3.tuned")["slope"], 3)
     stated = [fixed(exponent) for exponent in sorted(plain["exponent"].unique())]
     yield "combined/exponent", Raw(" or ".join(stated))
-    yield "combined/settings", len(plain)
-    yield "combined/shallower", spelled(len(plain.query("low > exponent")))
+    yield "combined/shallower", share(len(plain.query("low > exponent")), len(plain))
     yield "combined/outside", spelled(len(plain.query("low > exponent + tolerance")))
     for verdict in ("slower", "inconclusive"):
         yield f"combined/plain/{verdict}", spelled(len(where(plain, verdict=verdict)))

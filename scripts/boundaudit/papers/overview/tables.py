@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from boundaudit.papers.formats import SLOPE, Values, percent, slope, spelled
+from boundaudit.papers.formats import SLOPE, Values, percent, share, slope, spelled
 from boundaudit.papers.overview.counts import KINDS, counts
 from boundaudit.pipeline.files import Inputs
 from boundaudit.pipeline.frames import labelled, where
@@ -120,12 +120,6 @@ def settings(results: Inputs) -> str:
     return table(["Key", "Values"], rows, r"lp{0.62\linewidth}")
 
 
-def _share(part: int, whole: int) -> str:
-    if part == whole > 1:
-        return "both" if whole == 2 else f"all {spelled(whole)}"
-    return f"{spelled(part)} of the {spelled(whole)}"
-
-
 def _verdicts(results: Inputs) -> Values:
     """Keys are claim/form/part/column. Those of the first designed cell go on with ``case/``."""
     ours = where(labelled(results, "verdicts"), ours=True)
@@ -146,7 +140,7 @@ def _verdicts(results: Inputs) -> Values:
 
     found = counts(ours)
     for name, whole in WHOLES.items():
-        yield f"share/{name}", _share(found[name], found[whole])
+        yield f"share/{name}", share(found[name], found[whole])
     for name, count in found.items():
         yield f"count/{name}", spelled(count, *NOUNS.get(name, ()))
 
@@ -163,7 +157,7 @@ def numbers(results: Inputs) -> Values:
     calibration = results["calibration"]
     yield "calibration/seeds", number(calibration["seeds"].max(), 7)
     for outcome in ("met", "not shown", "missed"):
-        yield f"calibration/{outcome}", len(where(calibration, outcome=outcome))
+        yield f"calibration/{outcome}", spelled(len(where(calibration, outcome=outcome)))
     yield "calibration/targets", (calibration["outcome"] != "no target").sum()
     noisy = where(calibration, experiment="logarithmic factor, 100 replicates")
     yield "calibration/noisy", percent(noisy["rate"].max())
