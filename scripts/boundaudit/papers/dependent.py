@@ -96,9 +96,12 @@ WINDOWS: dict[str, Any] = {
     ),
     "size": lambda atoms, dependence: integers(dependence + 1, MOST_LISTED[atoms], log=True),
 }
-RUNS: dict[str, Any] = {
-    "atoms": integers(2, 2),
-    "chance": Between(1, 1e-6),
-    "dependence": integers(1, LONGEST_RUNS - 1, log=True),
-    "size": lambda dependence: integers(dependence + 1, LONGEST_RUNS, log=True),
-}
+
+
+def runs(longest: int) -> dict[str, Any]:
+    return {
+        "atoms": integers(2, 2),
+        "chance": Between(1, 1e-6),
+        "dependence": integers(1, longest - 1, log=True),
+        "size": lambda dependence: integers(dependence + 1, longest, log=True),
+    }

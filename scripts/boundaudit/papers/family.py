@@ -16,6 +16,7 @@ from boundaudit.spaces.notation import as_json
 from boundaudit.spaces.numbers import Interval
 
 OFFERED = 5  # simpler values of one field, or of one entry
+PLAIN = (int, float, list)  # what a space gives as one of these is JSON already
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ class Family(Space):
         for name, place in self.places.items():
             if (value := self._space(name, values).at(point[place], {})) is None:
                 return None
-            values[name] = value.tolist() if isinstance(value, np.ndarray) else as_json(value)
+            values[name] = value if isinstance(value, PLAIN) else as_json(value)
         return x if self.admits(x := self.kind(**values)) else None
 
     def simpler(self, value: Instance, cell: Mapping[str, Any]) -> Iterator[Instance]:

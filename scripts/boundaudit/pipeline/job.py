@@ -1,6 +1,7 @@
 """What a step of the workflow is given, and how its outputs come to exist whole or not at all."""
 
 import argparse
+import gc
 import json
 import os
 import shutil
@@ -40,6 +41,7 @@ def current_job() -> Iterator[Job]:
     parser.add_argument("--output", nargs="*", type=Path, default=[])
     arguments = parser.parse_args()
     start_up = _cpu_seconds()
+    gc.set_threshold(20_000)  # a step keeps most of the objects that it makes
 
     PARTIAL.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(dir=PARTIAL)).resolve()  # a user's claim may change folder
@@ -53,6 +55,7 @@ def current_job() -> Iterator[Job]:
             shutil.move(draft, path)
     finally:
         shutil.rmtree(folder)
+    gc.freeze()  # or the exit would collect every module's objects once more
     import resource  # which Windows lacks, where the Snakefile has to get as far as its message
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -43,9 +43,8 @@ class Interval(Space):
         if self.log:
             return self.near(math.exp(math.log(low) + share * (math.log(high) - math.log(low))))
         if self.whole:  # small sizes are where theorems fail most, and are quickest to try
-            return low + int(
-                Fraction(share ** (2 if high - low > 20 and low >= 0 else 1)) * (high - low + 1)
-            )
+            above, below = (share ** (2 if high - low > 20 and low >= 0 else 1)).as_integer_ratio()
+            return low + above * (high - low + 1) // below
         value = low + share * (high - low)
         return min(max(round(value, 7 - math.floor(math.log10(high - low or 1))), low), high)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boundaudit.papers.dependent import MOST_LISTED, RUNS, WINDOWS, Runs, Windows
+from boundaudit.papers.dependent import LONGEST_RUNS, MOST_LISTED, WINDOWS, Runs, Windows, runs
 from boundaudit.papers.family import Either, Family, Sizes
 from boundaudit.papers.wang2017 import spaces
 from boundaudit.papers.wang2017.general import Fitted
@@ -32,7 +32,7 @@ LONG = Family(
     LongRuns,
     LongRuns.regular,
     **COMMON | {"dimension": integers(1, 2), "inputs": lambda dimension: integers(dimension, 2)},
-    **RUNS,
+    **runs(LONGEST_RUNS),
     noise=vectors(2, -10, 10),
 )
 PROCESSES = {"x": Either(SHORT, LONG), "delta": spaces.DELTA}

@@ -27,7 +27,7 @@ def _losses(members: Any, dimension: Any) -> list[Family]:
         Family(
             LossesOnWindows, AnyLosses.regular, atoms=integers(2, 4), **dependent.WINDOWS, **fields
         ),
-        Family(LossesOnRuns, AnyLosses.regular, **dependent.RUNS, **fields),
+        Family(LossesOnRuns, AnyLosses.regular, **dependent.runs(100), **fields),
     ]
 
 
