@@ -68,7 +68,9 @@ def notebook_page(source: Path, results: Path) -> str:
             "IPYTHONDIR": scratch,
         }
         environment.pop("MPLBACKEND", None)
-        NotebookClient(notebook, km=kernel).execute(env=environment, cleanup_kc=True)
+        # The kernel sends printed text in pieces, whose ends depend on the machine's load.
+        client = NotebookClient(notebook, km=kernel, coalesce_streams=True)
+        client.execute(env=environment, cleanup_kc=True)
     body, _ = _Exporter(template_name="basic").from_notebook_node(notebook)
     title = html.escape(notebook.cells[0].source.splitlines()[0].lstrip("# "))
     return PAGE.format(title=title, code=HtmlFormatter().get_style_defs(".highlight"), body=body)
