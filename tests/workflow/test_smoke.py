@@ -238,7 +238,7 @@ def test_a_run_with_no_exact_manifold_and_one_loss_builds_all_that_is_left(copy)
 
 
 def test_without_tex_the_run_succeeds_and_says_what_to_install(copy, tmp_path):
-    for program in ("bash", "tee"):
+    for program in ("bash", "tee", "which"):  # the Slurm plugin, if installed, runs `which`
         (tmp_path / program).symlink_to(shutil.which(program))
     (copy.results / "paper.pdf").unlink(missing_ok=True)
     (copy.results / "comparison.txt").unlink()

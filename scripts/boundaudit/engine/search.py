@@ -37,7 +37,6 @@ class Hunt(Searcher):
 
     def __init__(self, claim: Bound, bench: Bench, cells: int | None) -> None:
         super().__init__(claim, bench, cells, "search")
-        self.every = self.listed()
         self.tests, self.work = 0, 0.0
         self.confirmed: dict[Any, Finding] = {}
 
@@ -80,7 +79,7 @@ class Hunt(Searcher):
             for step in steps:
                 taken.append(step)
                 self.bench.drew(step.finding.trials if step.finding else 0)
-                if step.suspect and not self.every:
+                if step.suspect and not self.listed():
                     break
         return taken
 
@@ -112,7 +111,7 @@ class Hunt(Searcher):
 
     def _climb(self) -> Finding | None:
         size = self.region.dimension
-        if every := self.every:
+        if every := self.listed():
 
             def visit(start: int) -> Iterable[Step]:
                 round_, stop = self._round(0), min(start + 16, len(every))

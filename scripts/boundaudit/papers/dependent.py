@@ -4,7 +4,7 @@ A paper's family inherits from one of these, and adds what the atoms mean.
 """
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from boundaudit.evidence.windows import run_masses, window_counts
 from boundaudit.papers.family import Between, Each, General
 from boundaudit.spaces import integers, simplex
+from boundaudit.spaces.processes import Process
 
 MOST_LISTED = {2: 60, 3: 24, 4: 7}  # draws of a window function, by the number of atoms
 LONGEST_RUNS = 300
@@ -32,26 +33,25 @@ class Windows(General):
     size: int
 
     @cached_property
-    def _table(self) -> np.ndarray:
-        return np.reshape(self.table, (self.letters,) * (self.dependence + 1))
+    def terms(self) -> Process:
+        shape = (self.letters,) * (self.dependence + 1)
+        return Process(np.reshape(self.table, shape), np.array(self.chances))
 
     @cached_property
     def masses(self) -> np.ndarray:
-        words = reduce(np.multiply.outer, [np.array(self.chances)] * (self.dependence + 1))
-        return np.bincount(self.table, words.ravel(), self.atoms)
+        return np.bincount(self.terms.atoms, self.terms.weights, self.atoms)
 
     @property
     def listed(self) -> bool:
         return self.size <= MOST_LISTED[self.atoms]
 
     def shares(self) -> tuple[np.ndarray, np.ndarray]:
-        counts, masses = window_counts(self._table, np.array(self.chances), self.atoms, self.size)
+        counts, masses = window_counts(self.terms.table, self.terms.chances, self.atoms, self.size)
         return counts / self.size, masses
 
     def drawn_shares(self, rng: np.random.Generator, trials: int) -> np.ndarray:
         text = rng.choice(self.letters, (trials, self.size + self.dependence), p=self.chances)
-        words = tuple(text[:, lag : lag + self.size] for lag in range(self.dependence + 1))
-        return np.eye(self.atoms)[self._table[words]].mean(axis=1)
+        return np.eye(self.atoms)[self.terms.path(text)].mean(axis=1)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -33,6 +33,11 @@ class LossConstants:
     radius: float = math.nan  # R
 
 
+def log_box_covering(dimension: int, half_width: float, eta: Fraction) -> float:
+    """Exact: cubes of half width η tile the box."""
+    return dimension * math.log(math.ceil(Fraction(str(half_width)) / eta))
+
+
 @dataclass(frozen=True)
 class Erm(Instance):
     """A cell of the main study: `scale` times (the loss + FLOOR), on a window-minimum process."""
@@ -89,8 +94,7 @@ class HingeBox(Instance):
         )
 
     def log_covering(self, eta: Fraction) -> float:
-        """Exact: cubes of half width η tile the box."""
-        return self.points * math.log(math.ceil(Fraction(str(self.half_width)) / eta))
+        return log_box_covering(self.points, self.half_width, eta)
 
     def law(self, statistic: str) -> Law | None:
         return _hinge_law(self) if statistic == "supremum" else None

@@ -13,7 +13,7 @@ from boundaudit.data.processes import moving_average
 from boundaudit.evidence.windows import binomial_masses
 from boundaudit.papers.family import General
 from boundaudit.papers.yan2009.general import Draws, lifted
-from boundaudit.papers.yan2009.instances import LossConstants
+from boundaudit.papers.yan2009.instances import LossConstants, log_box_covering
 from boundaudit.spaces.finite import Law
 
 LATTICE = 2048
@@ -43,8 +43,7 @@ class AnyTable(General):
         return lifted(c * (1 + 2 * w), c * c * variance, lipschitz=c, radius=w)
 
     def log_covering(self, eta: Fraction) -> float:
-        """Exact: cubes of half width η tile the box."""
-        return 2 * self.points * math.log(math.ceil(Fraction(str(self.half_width)) / eta))
+        return log_box_covering(2 * self.points, self.half_width, eta)
 
     def law(self, statistic: str) -> Law:
         """The supremum is scale·(|p̂ − p| + half_width·(the ℓ¹ distance of the two laws of z)).
