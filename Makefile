@@ -20,7 +20,7 @@ smoke: setup
 	$(RUN) snakemake --cores $(CORES) --configfile workflow/config/smoke.yaml
 
 test: setup
-	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(RUN) pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(RUN) ruff check .

@@ -23,11 +23,6 @@ claims = [
 """
 
 
-def pytest_collection_modifyitems(items):
-    """The smoke tests take longer than all the others together, so their worker starts at once."""
-    items.sort(key=lambda item: item.path.name != "test_smoke.py")
-
-
 @dataclass
 class Project:
     """Both the copy and its environment lie under a folder with a space, and home is empty."""
