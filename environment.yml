@@ -30,5 +30,4 @@ dependencies:
   - pip:
       # Snakemake is not on conda-forge.
       - snakemake>=9.27,<10
-      - cmaes>=0.11
       - --editable .

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from statistics import median
 from typing import Any
 
-import cmaes  # noqa: F401  (an import is no part of any one claim's time)
 from benchmarks.gallery import GALLERY, TUNED, costs, timed
 from tabulate import tabulate
 

@@ -57,11 +57,8 @@ class Function:
             self.names += [item.name for item in parameters[len(leading) :]]
 
     def _taken(self, cell: Cell) -> Cell:
-        return {
-            key: copied(cell[key])
-            for key in (cell if self.names is None else self.names)
-            if key in cell
-        }
+        names = cell if self.names is None else self.names
+        return {key: copied(cell[key]) for key in names if key in cell}
 
     @property
     def required(self) -> list[str]:
@@ -152,6 +149,6 @@ class Function:
         return self.as_number(cell, self(cell))
 
     def truth(self, cell: Cell) -> bool:
-        if not isinstance(answer := self(cell), bool | np.bool_):
+        if not isinstance(answer := self(cell), (bool, np.bool_)):
             raise self.mistake(cell, f"returned {answer!r}, not True or False")
         return bool(answer)

@@ -42,24 +42,24 @@ def moving_sum_masses(
 def run_masses(chance: float, dependence: int, size: int) -> np.ndarray:
     """P{0, 1, … of `size` windows of dependence + 1 bits are all 0}, where one is with `chance`.
 
-    `ones` has the law of that count so far, jointly with bit i being 1, in row i modulo the
-    window; i = 0 stands for the start. `running` is the same, with the last window all 0. The sum
-    of the rows is kept in two parts, `earlier` and `recent`, so that none has to be subtracted.
+    With a 1 put at their end, the bits fall into blocks: some zeros and a one. A long block holds a
+    window of zeros or more. With j long ones, the short ones form j + 1 stretches. `short[t]` is
+    the probability that short blocks fill t bits, so its convolutions give those of all stretches.
     """
     window, log_zero = dependence + 1, math.log(chance) / (dependence + 1)
     zero, one = math.exp(log_zero), -math.expm1(log_zero)
-    powers = zero ** np.arange(window)
-    ones, running = np.zeros((window, size + 1)), np.zeros(size + 1)
-    ones[:, 0], ones[0, 0] = one, 1
-    for start in range(size + 1):
-        if not (place := start % window):
-            block = ones[::-1, : start + 1] * powers[:, None]
-            earlier, recent = block.cumsum(axis=0)[::-1], np.zeros(size + 1)
-        reached = start + 1  # no count is greater yet
-        total = recent[:reached] + running[:reached]
-        total[: earlier.shape[1]] += earlier[place] * powers[place]
-        if start < size:
-            running[1 : reached + 1] = zero * running[:reached] + chance * ones[place, :reached]
-            ones[place, :reached] = latest = one * total
-            recent[:reached] = zero * recent[:reached] + latest
-    return total
+    bits, powers = size + window, zero ** np.arange(max(size + 1, window))
+    block, short = np.append(0, one * powers[:window]), np.append(1, np.full(window, one))
+    while (known := len(short)) <= bits:  # The block that crosses the known bits doubles them.
+        crossing = np.convolve(short[-window:], block)[window:]
+        lacking = min(known, bits + 1 - known)
+        short = np.append(short, np.convolve(short[:lacking], crossing[:lacking])[:lacking])
+    masses, stretches = np.append(short[bits] / one, np.zeros(size)), short
+    # Entry i is for j + i windows of zeros, which j long blocks share in C(j + i − 1, i) ways.
+    shared, counts = powers[1 : size + 1] * powers[dependence], np.arange(size + 1)
+    for j in range(1, bits // (window + 1) + 1):
+        room = bits - j * (window + 1) + 1
+        stretches = np.convolve(stretches[:room], short[:room])[:room]
+        masses[j : j + room] += shared[:room] * stretches[::-1]
+        shared = shared[:room] * counts[j : j + room] * (one * chance / j)
+    return masses

@@ -13,7 +13,7 @@ from boundaudit.pipeline.project import PACKAGE
 
 # The libraries whose version can change a result, by the names under which they are imported.
 LIBRARIES = {"sklearn": "scikit-learn", "flint": "python-flint"}
-LIBRARIES |= {name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "mpmath", "cmaes")}
+LIBRARIES |= {name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "mpmath")}
 # Parsing every module instead would add half a second to each run.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 

@@ -16,6 +16,7 @@ from boundaudit.errors import EmptyError, UndefinedError
 from boundaudit.evidence.effort import Effort
 from boundaudit.evidence.findings import Finding
 from boundaudit.search.candidates import PROPOSALS, Candidate
+from boundaudit.search.evolution import Strategy
 from boundaudit.search.levels import TRIVIAL, Levels
 from boundaudit.seeds import seed_of
 from boundaudit.sources import work
@@ -75,8 +76,7 @@ class Restart:
             found, self.lines = work.with_lines(partial(self.measure, cell, self.effort))
         else:
             found = self.measure(cell, self.effort)
-        with work.at_most(math.inf):  # the cell is measured by now
-            work.spend(work.LINE * self.lines + 200 * work.CALL)
+        work.record(work.LINE * self.lines + 200 * work.CALL)
         self.listing = found.listing
         return found.portable()
 
@@ -148,33 +148,29 @@ class Restart:
         names: dict[str, int] = {}
         point: Any = self.best.point or start
         # A greater size brings new coordinates, with which the climb then starts again.
-        while any(count > names.get(name, 0) for name, count in point.movable(self.held).items()):
+        while self._outgrows(point, names):
             yield from self._climb(point, names := point.movable(self.held), reach)
             point = self.best.point or start
 
     def _climb(self, start: Point, names: dict[str, int], reach: float) -> Iterator[Candidate]:
-        import cmaes  # it brings scipy.stats, a second's import
-
         size = max(len(centre := start.vector(names)), 2)
-        centre, seed, idle = np.resize(centre, size), self.rng.getrandbits(31), 0
-        if size <= FULL_COVARIANCE:
-            # Equal variances would leave the eigenvectors, and so the whole climb, to rounding.
-            spread = np.diag(self.rng.sample(np.geomspace(0.7, 1.4, size).tolist(), size))
-            optimiser: Any = cmaes.CMA(centre, reach, seed=seed, cov=spread)
-        else:
-            optimiser = cmaes.SepCMA(centre, reach, seed=seed)
+        seed, idle = self.rng.getrandbits(31), 0
+        # Equal variances would leave the eigenvectors, and so the whole climb, to rounding.
+        variances = np.array(self.rng.sample(np.geomspace(0.7, 1.4, size).tolist(), size))
+        strategy = Strategy(np.resize(centre, size), reach, variances, seed, size > FULL_COVARIANCE)
         while idle < 25 + size:
-            told, before = [], self.top
-            for _ in range(optimiser.population_size):
-                candidate, score = self.visit(start.moved(names, vector := optimiser.ask()))
+            scores, before = [], self.top
+            for vector in (vectors := strategy.ask()):
+                candidate, score = self.visit(start.moved(names, vector))
                 yield candidate
-                told.append((vector, score))
+                scores.append(-score)
             idle = 0 if self.top - before > 1e-7 * abs(self.top) else idle + 1
-            used = self.best.point.movable(self.held) if self.best.point else {}
-            if any(count > names.get(name, 0) for name, count in used.items()):
+            if self.best.point and self._outgrows(self.best.point, names):
                 return
-            # Only the order counts. Of equal cells, the one nearer to the cube comes first.
-            order = sorted(told, key=lambda pair: (-pair[1], np.abs(pair[0] - 0.5).max()))
-            optimiser.tell([(vector, float(rank)) for rank, (vector, _) in enumerate(order)])
-            if optimiser.should_stop():
+            # Of equal cells, the one nearer to the cube comes first.
+            strategy.tell(np.lexsort([np.abs(vectors - 0.5).max(axis=1), scores]))
+            if not 1e-12 < strategy.spread < 1e4:
                 return
+
+    def _outgrows(self, point: Point, names: dict[str, int]) -> bool:
+        return any(count > names.get(name, 0) for name, count in point.movable(self.held).items())

@@ -1,6 +1,5 @@
 """Samples whose entries come from finitely many atoms: independent draws, urns and paths."""
 
-import contextvars
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -92,8 +91,10 @@ def compositions(size: int, ranges: Sequence[np.ndarray], most: int) -> np.ndarr
 @lru_cache(maxsize=512)
 def _all_counts(size: int, atoms: int) -> tuple[np.ndarray, np.ndarray]:
     """Every row of counts, and the logarithm of the number of its arrangements."""
-    # Its work is not counted, or a search would depend on what is in this cache.
-    table = contextvars.Context().run(compositions, size, [np.arange(size + 1)] * atoms, CACHED)
+    before = work.spent()
+    with work.at_most(math.inf):
+        table = compositions(size, [np.arange(size + 1)] * atoms, CACHED)
+    work.record(before - work.spent())  # or a search would depend on what is in this cache
     assert table is not None
     return table, log_factorials(size)[-1] - log_factorials(size)[table].sum(axis=1)
 

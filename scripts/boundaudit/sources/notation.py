@@ -23,13 +23,14 @@ class Built(NamedTuple):
 
 
 def value_of(made: Any) -> Any:
-    return made.value if isinstance(made, Built) else made
+    return made.value if type(made) is Built else made
 
 
 def native(value: Any) -> Any:
     """NumPy's integers overflow in silence, so a claim gets Python's. Floats keep their width."""
-    narrow = isinstance(value, np.floating) and value.itemsize != 8
-    return value.item() if isinstance(value, np.generic) and not narrow else value
+    if not isinstance(value, np.generic):
+        return value
+    return value if isinstance(value, np.floating) and value.itemsize != 8 else value.item()
 
 
 def digits(value: float) -> int:
@@ -94,14 +95,17 @@ class _Itself:
 
 def identity(value: Any) -> Any:
     """A key that tells values apart, even arrays and nameless functions."""
-    if value is None or isinstance(value, float | int | str):
-        return value
+    if type(value) is Built:
+        return identity(value.input)
+    if isinstance(value, (dict, list, tuple)):
+        items = value.values() if isinstance(value, dict) else value
+        return tuple([x if type(x) in (float, int) else identity(x) for x in items])
     if isinstance(value, np.ndarray):
         return value.shape, value.tobytes()
-    if isinstance(value, Built | Record):
-        return identity(value.input if isinstance(value, Built) else vars(value))
-    if isinstance(value, list | tuple | dict):
-        return tuple(map(identity, value.values() if isinstance(value, dict) else value))
+    if value is None or isinstance(value, (float, int, str)):
+        return value
+    if isinstance(value, Record):
+        return identity(vars(value))
     if hasattr(value, "as_json") and hasattr(value, "parts"):
         return identity(value.parts())
     return value if isinstance(value, Fraction) else _Itself(value)

@@ -3,9 +3,9 @@
 import math
 import sys
 import sysconfig
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
@@ -17,8 +17,6 @@ _LIBRARIES = (
     *(str(_PACKAGE / layer) for layer in ("claims", "evidence", "search", "sources", "spaces")),
     "<",
 )
-_done: ContextVar[float] = ContextVar("work", default=0.0)
-_limit: ContextVar[float] = ContextVar("limit", default=math.inf)
 
 T = TypeVar("T")
 
@@ -27,28 +25,41 @@ class TooCostly(BaseException):
     """The work would pass its limit. It is no `Exception`, so that no function catches it."""
 
 
+class _Meter(threading.local):
+    done, limit = 0.0, math.inf
+
+
+_meter = _Meter()
+
+
 def foresee(work: float) -> None:
-    if _done.get() + work > _limit.get():
+    if _meter.done + work > _meter.limit:
         raise TooCostly
 
 
 def spend(work: float) -> None:
-    foresee(work)
-    _done.set(_done.get() + work)
+    if (done := _meter.done + work) > _meter.limit:
+        raise TooCostly
+    _meter.done = done
+
+
+def record(work: float) -> None:
+    """Count work that is done already, and so cannot be refused."""
+    _meter.done += work
 
 
 @contextmanager
 def at_most(work: float) -> Iterator[None]:
-    token = _limit.set(spent() + work)
+    outer, _meter.limit = _meter.limit, _meter.done + work
     try:
         yield
     finally:
-        _limit.reset(token)
+        _meter.limit = outer
 
 
 def spent() -> float:
     """The work of this thread so far. Only differences mean anything."""
-    return _done.get()
+    return _meter.done
 
 
 def with_lines(compute: Callable[[], T]) -> tuple[T, int]:

@@ -41,7 +41,7 @@ def _patterned(
     size, style, base = math.prod(shape), point.pick(name), min(max(0.0, low), high)
 
     def entries(count: int, margin: float) -> np.ndarray:
-        return np.minimum(low + inside(point.take(name, count), margin) * (high - low), high)
+        return inside(point.take(name, count), margin, low, high)
 
     if len(shape) > 1 and shape[0] > 1 and (kind := point.pick(name + "/rows")) < 0.45:
         row = _patterned(point, name + "/row", shape[1:], low, high)
@@ -206,7 +206,7 @@ class Matrices(Arrays):
         size = self.shape[0]
         signed = np.array(point.take(name + "/spectrum", size))
         signed = signed if self.kind == "psd" else 2 * signed - 1
-        places = inside(np.abs(signed), 0.12)
+        places = inside(np.abs(signed).tolist(), 0.12)
         spectrum = self.norm * np.sign(signed) * shares(places) * (places > 0)
         if not turned:
             return np.diag(spectrum)

@@ -17,6 +17,7 @@ from boundaudit.spaces.points import Point
 
 Scope = Mapping[str, Any]  # the values of the earlier parameters
 DROPPED = "/dropped"  # a key of a scope that no parameter can have
+MOST_KEPT = 200  # of the spaces that one `Dependent` has made
 SIZES = ("size", "shape", "m", "states", "symbols", "atoms")  # the arguments that are sizes
 
 
@@ -69,24 +70,27 @@ class Formula:
     """The name of an earlier parameter, or a function of such after `leading` arguments."""
 
     def __init__(self, given: Any, leading: int = 0) -> None:
-        self.given, self.required, self.names = given, [given], [given]
-        if not isinstance(given, str):
+        self.given = given
+        if isinstance(given, str):
+            self.required, self.names = {given}, [given]
+        else:
             parameters = []
             with suppress(TypeError, ValueError):  # a compiled function has no signature
                 parameters = list(inspect.signature(given).parameters.values())[leading:]
             named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-            self.required = [p.name for p in named if p.default is p.empty]
+            self.required = {p.name for p in named if p.default is p.empty}
             # The options of a library's function, such as `axis`, are no parameters of a claim.
-            self.names = [p.name for p in named] if inspect.isfunction(given) else self.required
+            own = inspect.isfunction(given)
+            self.names = [p.name for p in named if own or p.name in self.required]
 
     def check(self, names: Collection[str]) -> None:
-        for name in self.required:
-            if name not in names:
-                hint = f"; {suggestion(name, names)}" if names else ""
-                raise ClaimError(f"it uses {name!r}, which no earlier parameter defines{hint}")
+        for name in sorted(self.required.difference(names)):
+            hint = f"; {suggestion(name, names)}" if names else ""
+            raise ClaimError(f"it uses {name!r}, which no earlier parameter defines{hint}")
 
     def __call__(self, scope: Scope, *leading: Any) -> Any:
-        self.check(scope)
+        if not scope.keys() >= self.required:
+            self.check(scope)
         if isinstance(self.given, str):
             return scope[self.given]
         named = {name: copied(scope[name]) for name in self.names if name in scope}
@@ -147,6 +151,12 @@ def kept(make: Callable[[Any], Any], candidates: Iterable[Any]) -> Iterator[Any]
         yield made
 
 
+def _evaluated(given: Any, scope: Scope) -> Any:
+    if type(given) is tuple:
+        return tuple(_evaluated(each, scope) for each in given)
+    return given(scope) if type(given) is Formula else given
+
+
 class Dependent(Space):
     """A space that is made from its arguments once the parameters that they name have values.
 
@@ -155,7 +165,6 @@ class Dependent(Space):
 
     def __init__(self, make: Callable[..., Space], arguments: Mapping[str, Any]) -> None:
         self.make, self.arguments, self.formulas = make, dict(arguments), list[Formula]()
-        self._made: dict[Any, Space] = {}
         for key, given in arguments.items():
             count = len(self.formulas)
             if key not in ("kind", "dtype", "of"):
@@ -163,9 +172,11 @@ class Dependent(Space):
             if key in SIZES:
                 self.sizes |= {name for each in self.formulas[count:] for name in each.required}
         self.inner = [each for each in arguments.values() if isinstance(each, Space)]
-        self.needs = frozenset(name for each in self.formulas for name in each.names)
-        self.needs = self.needs.union(*(each.needs for each in self.inner))
+        self.names = list({name: None for each in self.formulas for name in each.names})
+        self.needs = frozenset(self.names).union(*(each.needs for each in self.inner))
         self.sizes = self.sizes.union(*(each.sizes for each in self.inner))
+        self._by_parameters: dict[Any, Space] = {}
+        self._by_arguments: dict[Any, Space] = {}
 
     def _deferred(self, given: Any) -> Any:
         if isinstance(given, tuple | list):
@@ -175,20 +186,23 @@ class Dependent(Space):
         return given
 
     def space(self, scope: Scope) -> Space:
-        def value(given: Any) -> Any:
-            if isinstance(given, tuple):
-                return tuple(map(value, given))
-            return given(scope) if isinstance(given, Formula) else given
+        """Spaces are kept. Most depend on whole numbers alone, and then need no formula again."""
+        key: Any = tuple(map(scope.get, self.names))
+        if {int}.issuperset(map(type, key)):
+            known = self._by_parameters
+            if key in known:
+                return known[key]
+            arguments = self._arguments(scope)
+        else:
+            known, key = self._by_arguments, identity(arguments := self._arguments(scope))
+        if key not in known:
+            if len(known) >= MOST_KEPT:
+                known.clear()
+            known[key] = self.make(**arguments)
+        return known[key]
 
-        if not self.formulas and self._made:
-            return self._made[()]
-        arguments = {key: value(given) for key, given in self.arguments.items()}
-        if any(isinstance(each, Space) and each not in self.inner for each in arguments.values()):
-            return self.make(**arguments)
-        if (key := identity(arguments) if self.formulas else ()) not in self._made:
-            self._made = self._made if len(self._made) < 500 else {}
-            self._made[key] = self.make(**arguments)
-        return self._made[key]
+    def _arguments(self, scope: Scope) -> dict[str, Any]:
+        return {key: _evaluated(given, scope) for key, given in self.arguments.items()}
 
     def check(self, names: Collection[str]) -> None:
         parts: list[Formula | Space] = [*self.formulas, *self.inner]
@@ -231,13 +245,13 @@ def dependent(make: Callable[..., Space]) -> Callable[..., Space]:
 
 
 def check_size(what: str, size: Any, least: int, most: int) -> int:
-    if not isinstance(size, Integral) or not least <= int(size) <= most:
+    if not isinstance(size, (int, Integral)) or not least <= int(size) <= most:
         raise ClaimError(f"{what} must be a whole number from {least} to {most:,}, not {size!r}")
     return int(size)
 
 
 def check_ends(what: str, low: Any, high: Any, finite: bool = True) -> None:
-    numbers = all(isinstance(end, Real) and end == end for end in (low, high))
+    numbers = all(isinstance(end, (int, float, Real)) and end == end for end in (low, high))
     if not numbers or (finite and math.inf in (-low, high, low, -high)):
         raise ClaimError(
             f"{what} needs {'finite ' * finite}numbers as ends, not {low!r} and {high!r}"

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,13 @@ MOST_COORDINATES = 2000
 DECADES = 7  # of the weights of a law, and of the eigenvalues of a matrix
 
 
+@lru_cache(maxsize=256)
+def _seeded(seed: str, count: int) -> list[float]:
+    """Seeding is slow, and all the points of a climb ask for the same coordinates."""
+    rng = random.Random(seed)
+    return [rng.random() for _ in range(count)]
+
+
 class Point:
     """Coordinates by name. A new one is random, and is the same in all points `moved` from this.
 
@@ -20,32 +28,31 @@ class Point:
     """
 
     def __init__(self, rng: Any, known: dict[str, Any] | None = None) -> None:
-        self.rng, self.known, self.used = rng, known or {}, dict[str, int]()
+        self.rng, self.known = rng, known or {}
+        self.used: dict[str, int] = {}
 
     def _coordinates(self, name: str, count: int) -> list[float]:
         have = self.known.get(name, [])
-        if len(have) < count:
+        if (lacking := count - len(have)) > 0:
             if count > MOST_COORDINATES:
-                raise ClaimError(
-                    f"it has {count:,} coordinates, and the limit is {MOST_COORDINATES:,}"
-                )
-            rng = (
-                self.rng
-                if isinstance(self.rng, random.Random)
-                else random.Random(f"{self.rng}{name}{len(have)}")
-            )
-            have = self.known[name] = have + [rng.random() for _ in range(count - len(have))]
+                limit = f"the limit is {MOST_COORDINATES:,}"
+                raise ClaimError(f"it has {count:,} coordinates, and {limit}")
+            if type(self.rng) is random.Random:
+                new = [self.rng.random() for _ in range(lacking)]
+            else:
+                new = _seeded(f"{self.rng}{name}{len(have)}", lacking)
+            have = self.known[name] = have + new
         return have[:count]
 
     def take(self, name: str, count: int) -> list[float]:
         """Coordinates that a search may move, so near values must give like objects."""
         self.used[name] = count
-        work.spend(10 * work.CALL)  # for the object that is made of them
+        work.record(10 * work.CALL)  # for the object that is made of them
         return self._coordinates(name, count)
 
     def pick(self, name: str) -> float:
         """A coordinate that chooses a kind of object. A climb leaves it as it is."""
-        return self._coordinates(name + "?", 1)[0]
+        return (self.known.get(key := name + "?") or self._coordinates(key, 1))[0]
 
     def settle(self) -> None:
         """Keep a seed in place of the generator, which other points go on using."""
@@ -63,16 +70,19 @@ class Point:
     def moved(self, names: dict[str, int], vector: np.ndarray) -> "Point":
         known, values, start = dict(self.known), vector.clip(0, 1).tolist(), 0
         for name, count in names.items():
-            known[name] = values[start : (start := start + count)] + known.get(name, [])[count:]
+            known[name] = values[start : start + count] + known.get(name, [])[count:]
+            start += count
         return Point(self.rng, known)
 
     def again(self) -> "Point":
         return Point(self.rng, dict(self.known))
 
 
-def inside(place: Any, margin: float) -> Any:
-    """Coordinates stretched so that each end of [0, 1] is hit with the probability `margin`."""
-    return np.minimum(np.maximum((np.asarray(place) - margin) / (1 - 2 * margin), 0.0), 1.0)
+def inside(places: list[float], margin: float, low: float = 0.0, high: float = 1.0) -> np.ndarray:
+    """Coordinates stretched so that each end of the range is hit with the probability `margin`."""
+    scale = 1 - 2 * margin
+    values = [low + (place - margin) / scale * (high - low) for place in places]
+    return np.array([low if x < low else high if x > high else x for x in values])
 
 
 def shares(place: Any) -> Any:

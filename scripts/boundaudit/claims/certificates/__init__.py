@@ -1,13 +1,15 @@
 """Compute a refutation again with a bound on every rounding error.
 
-`certify` writes a script that states the claim and its witness, and runs that very text. So what
-is certified is what a referee would run.
+`certify` writes a script that states the claim and its witness, and runs that very text. A referee
+gets it without the supporting code that was not used, once that shorter text has run too.
 """
 
 import re
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType
 from typing import Any, Literal
 
@@ -33,12 +35,26 @@ _LOCK = threading.RLock()  # flint has one precision for all threads
 class Certificate:
     """`outcome` says whether the claim certainly fails in a cell, and `reason` says why.
 
-    Where it fails, `script` is a Python file that shows so and imports nothing of this package.
+    `start` is the head of the script that was run, with so many `bits`. It `entered` some of the
+    supporting functions.
     """
 
     outcome: Literal["fails", "holds", "tie", "unavailable"]
     reason: str
-    script: str = ""
+    start: str = ""
+    bits: int = 0
+    entered: frozenset[str] = frozenset()
+
+    @cached_property
+    def script(self) -> str:
+        """Where the claim fails, a Python file that shows so and imports nothing of ours."""
+        if self.outcome != "fails":
+            return ""
+        text, code = script.support(self.start, self.entered)
+        with suppress(Exception):
+            if _executed(self.start, code, self.bits).outcome == "fails":
+                return self.start + text
+        return self.start + script.support_text(None)  # This is the text that has been run.
 
 
 def _unavailable(error: Exception) -> Certificate:
@@ -50,36 +66,31 @@ def _unavailable(error: Exception) -> Certificate:
     return Certificate("unavailable", text[0].upper() + text[1:] + ending)
 
 
-def _executed(start: str, support: CodeType, bits: int, entered: Any) -> Certificate:
-    names: dict[str, Any] = {"__name__": "certificate", "entered": entered}
+def _executed(start: str, support: CodeType, bits: int) -> Certificate:
+    names: dict[str, Any] = {"__name__": "certificate", "entered": {}}
     with _LOCK, flint.ctx.workprec(bits), np.errstate(all="ignore"):
         exec(start, names)
         exec(support, names)
         outcome, lines = names["judge"](names["exact_version"](start))
-    return Certificate(outcome or "unavailable", f"{REASONS[outcome]} ({'; '.join(lines)}).")
+    reason = f"{REASONS[outcome]} ({'; '.join(lines)})."
+    return Certificate(outcome or "unavailable", reason, start, bits, frozenset(names["entered"]))
 
 
 def _run(claim: str) -> Certificate:
-    """Run the script that has this head, and again with more digits if it cannot decide.
-
-    Where the claim fails, the script is cut to the code that was used, and run once more.
-    """
-    found: list[Certificate] = []
+    """Run the script that has this head, and again with more digits if it cannot decide."""
+    found = None
     for bits in PRECISIONS:
-        start, entered = f"{script.INTRODUCTION}\nBITS = {bits}\n\n\n{claim}\n\n", dict[str, bool]()
+        start = f"{script.INTRODUCTION}\nBITS = {bits}\n\n\n{claim}\n\n"
         try:
-            found.append(_executed(start, script.whole_support(), bits, entered))
+            found = _executed(start, script.whole_support(), bits)
         except Exception as error:
             if type(error).__name__ != "Undecided":
-                return found[-1] if found else _unavailable(error)
-            found.append(_unavailable(error))
-        if found[-1].outcome == "fails":
-            text, code = script.support(claim, entered)
-            again = _executed(start, code, bits, None)
-            return replace(again, script=start + text) if again.outcome == "fails" else again
-        if found[-1].outcome != "unavailable":
+                return found or _unavailable(error)
+            found = _unavailable(error)
+        if found.outcome != "unavailable":
             break
-    return found[-1]
+    assert found
+    return found
 
 
 def certify(claim: Any, cell: Mapping[str, Any]) -> Certificate:

@@ -7,12 +7,13 @@ import dataclasses
 import functools
 import itertools
 import math
+import sys
 import typing
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from boundaudit.claims.certificates.support import arrays
 from boundaudit.claims.certificates.support import special as stand_ins
@@ -32,7 +33,6 @@ OURS = (Chain, Law, Martingale, Process, Record, Sample, each, Fraction)
 STANDARD = (collections, dataclasses, functools, itertools, typing)  # These compute nothing.
 STAND_INS = {
     "special": (special, stand_ins.special),
-    "stats": (stats, stand_ins.stats),
     "math": (math, arrays.math),
     "np.linalg": (np.linalg, arrays.np.linalg),
     "np": (np, arrays.np),
@@ -40,26 +40,22 @@ STAND_INS = {
 LISTINGS = ("few_sequences", "sums", "counts", "sequences")
 NAMES = {
     *("inequality", "formula", "tail", "expectation", *LISTINGS),
-    *(
-        "about",
-        "between",
-        "bounded",
-        "cached",
-        "copied",
-        "positive",
-        "restored",
-        "with_moments",
-        "within",
-    ),
+    *("about", "between", "bounded", "cached", "copied", "positive", "restored"),
+    *("with_moments", "within"),
     *("Missing", "np", "math", "special", "stats", *(x.__name__ for x in (*OURS, *STANDARD))),
 }
 
 
-@functools.cache
 def _names() -> dict[int, tuple[str, bool]]:
     """For each known object, its name and whether a script has it."""
+    return _names_with(sys.modules.get("scipy.stats"))  # A claim that uses it has imported it.
+
+
+@functools.cache
+def _names_with(stats: Any) -> dict[int, tuple[str, bool]]:
     found = {}
-    modules = {m.__name__: (m, m) for m in STANDARD} | STAND_INS
+    modules: dict[str, tuple[Any, Any]] = {m.__name__: (m, m) for m in STANDARD}
+    modules |= ({"stats": (stats, stand_ins.stats)} if stats else {}) | STAND_INS
     for prefix, (module, stand_in) in modules.items():
         found[id(module)], has = (prefix, True), [*dir(stand_in), *arrays.MOVING.split()]
         for name, value in sorted(vars(module).items(), key=lambda pair: pair[0] in has):

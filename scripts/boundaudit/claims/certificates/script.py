@@ -120,7 +120,7 @@ def _all_pieces() -> list[Piece]:
     return found
 
 
-def _text(kept: Container[Piece] | None) -> str:
+def support_text(kept: Container[Piece] | None) -> str:
     def written(piece: Piece) -> str:
         members = "".join(written(x) for x in piece.members if kept is None or x in kept)
         return (
@@ -138,7 +138,7 @@ def _text(kept: Container[Piece] | None) -> str:
 @cache
 def whole_support() -> CodeType:
     """All the supporting code. It notes in `entered` each function run and each class built."""
-    tree = ast.parse(_text(None))
+    tree = ast.parse(support_text(None))
     for parent in ast.walk(tree):
         for node in ast.iter_child_nodes(parent):
             if isinstance(node, ast.FunctionDef):
@@ -172,4 +172,4 @@ def _reached(names: frozenset[str], entered: frozenset[str]) -> tuple[str, CodeT
 
     while size < (size := len(kept)):
         keep(_all_pieces())
-    return (text := _text(kept)), compile(text, "certificate", "exec", dont_inherit=True)
+    return (text := support_text(kept)), compile(text, "certificate", "exec", dont_inherit=True)

@@ -19,7 +19,6 @@ from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from boundaudit.claims.certificates import functions
 from boundaudit.claims.certificates.classes import class_text
@@ -274,7 +273,8 @@ class Writer:
             self.attributes.add(value.__name__)
             return f"{self.text(value.__self__, given)}.{value.__name__}"
         # A frozen distribution holds a copy of SciPy's own object, so it is known by its class.
-        if hasattr(value, "kwds") and type(value.dist) is type(vars(stats).get(value.dist.name)):
+        stats: Any = sys.modules.get("scipy.stats") if hasattr(value, "kwds") else None
+        if stats and type(value.dist) is type(vars(stats).get(value.dist.name)):
             return self.call(f"stats.{value.dist.name}", value.args, value.kwds, given)
         if isinstance(value, SimpleNamespace):
             return self.call("Record", (), vars(value), given)
