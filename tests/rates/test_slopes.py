@@ -315,3 +315,12 @@ def test_a_claim_passes_its_options_on():
     )
     record = check(claim)[0]
     assert (record["verdict"], record["slope"]) == ("sharp", pytest.approx(0, abs=1e-12))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rounding_does_not_make_a_straight_curve_drift(seed):
+    errors = half_normal(SIZES**-0.5, 5, seed)
+    fits = [fit_slope(SIZES, unit * errors, -0.5) for unit in (1, 3, 7, 0.1)]
+    assert len({(fit.doubt, fit.settled is None) for fit in fits}) == 1
+    for fit in fits:
+        assert fit.settled is None or fit.settled != pytest.approx(fit.interval)

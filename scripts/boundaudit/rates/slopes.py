@@ -106,7 +106,8 @@ class Slope(Power):
     @property
     def settled(self) -> Range | None:
         """That range, where it is not the line's interval since the curve bends."""
-        return None if self.measured == self._signed(self._line.ends) else self.measured
+        straight = np.allclose(self.measured, self._signed(self._line.ends), rtol=0, atol=1e-9)
+        return None if straight else self.measured
 
     @property
     def limit(self) -> Range:
