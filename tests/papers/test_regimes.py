@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import replace
+from functools import partialmethod
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,7 +17,7 @@ from boundaudit.papers.wang2017 import algorithm, clusters, effect, interpolatio
 from boundaudit.papers.wang2017.experiments import clusters as arcs
 from boundaudit.papers.wang2017.fixed_graph import rough_kernel
 from boundaudit.papers.wang2017.manifolds import OnManifold
-from boundaudit.papers.wang2017.node_values import kernel_fit, printed_fit, weights_of
+from boundaudit.papers.wang2017.node_values import printed_fit, weights_of
 from boundaudit.papers.wang2017.setting import target
 from boundaudit.papers.wang2017.two_nodes import TRACE
 
@@ -64,7 +65,7 @@ def test_the_printed_fit_diverges_where_a_ridge_term_converges():
 def test_the_printed_algorithms_bound_stands_once_a_ridge_term_is_added(monkeypatch):
     claim = replace(algorithm.PRINTED, space=None)
     assert check(claim, progress=False)[0]["verdict"] == "refuted"
-    monkeypatch.setattr(algorithm, "kernel_fit", lambda *given: kernel_fit(*given[:-1], 1))
+    monkeypatch.setattr(algorithm.Nodes, "fit", partialmethod(algorithm.Nodes.fit, ridge=1))
     assert not check(claim, progress=False).failed
 
 
@@ -151,3 +152,10 @@ def test_the_search_alone_refutes_a_falsified_theorem(claim, right, quickly):
 def test_the_search_leaves_each_theorem_standing(module):
     (result,) = check(replace(module.CLAIM, cases=()), budget=200, progress=False)
     assert result["verdict"] == "consistent"
+
+
+@pytest.mark.parametrize("width", arcs.WIDTHS)
+def test_the_gaussian_kernels_fourier_series_is_that_kernel(width):
+    turns = np.random.default_rng(0).random(30)
+    features, chords = arcs.gaussian_features(turns, width), 2 * np.sin(np.pi * (turns - turns[0]))
+    assert features @ features[0] == pytest.approx(np.exp(-((chords / width) ** 2) / 2), abs=1e-13)

@@ -18,21 +18,26 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from boundaudit.data.samples import manifold_sample
-from boundaudit.papers.wang2017.setting import Setting, sample_paths, target
+from boundaudit.papers.wang2017.setting import Setting, sample_fits, target
 from boundaudit.pipeline.rows import read_rows
 
 results = Path(os.environ.get("BOUNDAUDIT_RESULTS", "../../results"))
 size, r = 1024, 0.25
 setting = Setting("circle", features=201, operator="gradient", weight=3)
 sample = manifold_sample(np.random.default_rng(0), "circle", size, dependence=0, noise=0.5)
-((*_, path, mean),) = sample_paths([setting], sample, [size], [r])
 truth = target(setting.kernel, r)
+
+
+def fitted(mus: list[float]) -> np.ndarray:
+    ((*_, fits),) = sample_fits([setting], sample, [r], {size: [mus]})
+    return fits[0]
+
 
 # %% [markdown]
 # ## One sample, three penalties
 #
 # With $A = T^*T$ the solution is $(L_z + \mu A)^{-1} b$, where $b$ is the mean of $y_i K_{x_i}$.
-# One eigendecomposition gives it for every $\mu$.
+# One factorisation gives it for every $\mu$.
 
 # %%
 turns = np.linspace(0, 1, 400)[:, None]
@@ -42,7 +47,7 @@ plt.figure(figsize=(8, 3))
 plt.plot(sample[:, 0], labels, ".", color="0.8", ms=3)
 plt.plot(turns, features @ truth, "k", label="target")
 for mu, style in [(1e-5, ":"), (1e-2, "-"), (1, "--")]:
-    plt.plot(turns, features @ path.solve(mean, [mu])[0], style, label=f"μ = {mu:g}")
+    plt.plot(turns, features @ fitted([mu])[0], style, label=f"μ = {mu:g}")
 plt.gca().set(xlabel="position on the circle, in turns", ylabel="y")
 plt.legend(ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
 plt.show()
@@ -57,7 +62,7 @@ plt.show()
 
 # %%
 mus = np.geomspace(1e-5, 1, 40).tolist()
-fits, population = path.solve(mean, mus), setting.population(r, mus)
+fits, population = fitted(mus), setting.population(r, mus)
 errors = {"approximation": population - truth, "sample": fits - population, "total": fits - truth}
 plt.figure(figsize=(8, 3))
 for (name, differences), style in zip(errors.items(), [":", "--", "-"], strict=True):

@@ -57,8 +57,6 @@ rule judge_borders:
         mem_mb=500,
         runtime=10,
     params:
-        job=job(
-            "experiment", {"tables": ["borders", "maps"]}, call="boundaudit.pipeline.files:joined"
-        ),
+        job=job("judge/join"),
     shell:
         STEP

@@ -245,30 +245,9 @@ rule measure_graph:
         STEP
 
 
-rule generate_digits:
-    output:
-        "results/samples/digits.npz",
-    log:
-        "results/logs/generate_digits.log",
-    priority: 2
-    resources:
-        mem_mb=500,
-        runtime=10,
-    params:
-        job=experiment(
-            "wang2017.experiments.digits:sample",
-            only(CONFIG.digits, "replicates", "images"),
-            seed=CONFIG.seed,
-        ),
-    shell:
-        STEP
-
-
 rule fit_digits:
-    input:
-        "results/samples/digits.npz",
     output:
-        "results/fits/digits.npz",
+        "results/measured/digits.csv",
     log:
         "results/logs/fit_digits.log",
     priority: 1
@@ -276,24 +255,7 @@ rule fit_digits:
         mem_mb=1000,
         runtime=60,
     params:
-        job=experiment("wang2017.experiments.digits:fit", dict(CONFIG.digits)),
-    shell:
-        STEP
-
-
-rule measure_digits:
-    input:
-        "results/samples/digits.npz",
-        "results/fits/digits.npz",
-    output:
-        "results/measured/digits.csv",
-    log:
-        "results/logs/measure_digits.log",
-    resources:
-        mem_mb=500,
-        runtime=10,
-    params:
-        job=experiment("wang2017.experiments.graph_errors:digits"),
+        job=experiment("wang2017.experiments.digits:errors", dict(CONFIG.digits), seed=CONFIG.seed),
     shell:
         STEP
 

@@ -1,4 +1,4 @@
-"""A large sample on an exact manifold, condensed into weights on a few fixed nodes.
+"""The moments of a sample on an exact manifold, from weights on a few fixed nodes.
 
 In suitable angles a product of two features is a trigonometric polynomial of bounded degree. Its
 sum over a sample therefore depends on the sample through a few Fourier sums alone, and weights on
@@ -14,83 +14,112 @@ import numpy as np
 
 from boundaudit.data.manifolds import MANIFOLDS, Expansion, powers
 
-BLOCK = 1024
+BLOCK = 2048
 
 
-def _degree(kernel: Expansion) -> int:
-    """Twice the highest frequency of a feature."""
-    return 2 * math.isqrt(int(kernel.laplace[-1]))
+def _waves(turns: np.ndarray, top: int) -> np.ndarray:
+    """The cosine and the sine of each frequency from 0 to `top`, as rows."""
+    waves = powers(turns, top)
+    return np.stack([waves.real, waves.imag], axis=1).reshape(2 * top + 2, -1)
 
 
-def _fourier_sums(kernel: Expansion, points: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The sums of each wave over the points, and of each wave times the value."""
-    # A dependent sample repeats a point many times in a row, and its waves are needed only once.
-    starts = np.flatnonzero(np.diff(points, axis=0, prepend=np.nan).any(axis=1))
-    factors = np.add.reduceat([np.ones_like(values), values], starts, axis=1)
-    degree, turns = _degree(kernel), points[starts].astype(float).T
-    if kernel.manifold is MANIFOLDS["sphere"]:  # from the height to the polar angle
-        turns[0] = np.arccos(2 * turns[0] - 1) / (2 * np.pi)
-    if len(turns) == 1:  # the frequency j·step + k, as a product of two short lists of waves
-        step = math.isqrt(degree) + 1
-        rows, columns = powers(step * turns[0], step - 1), powers(turns[0], step - 1)
-        return np.array([rows @ (columns * factor).T for factor in factors])
-    rows, columns = powers(turns[0], degree), powers(turns[1], degree)
-    rows, columns = np.vstack([rows.real, rows.imag]), np.vstack([columns.real, columns.imag])
-    # In real arithmetic the same products serve a row's frequency and its negative.
-    sums = np.array([rows @ (columns * factor).T for factor in factors])
-    cosines, sines = np.split(sums[..., : degree + 1] + 1j * sums[..., degree + 1 :], 2, axis=1)
-    return np.hstack([cosines + 1j * sines, (cosines - 1j * sines)[:, :0:-1]])
+def _square(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Over the positive weights alone, since a matrix times its transpose takes half the work."""
+    rows = rows[weights > 0]
+    rows *= np.sqrt(weights[weights > 0])[:, None]
+    return rows.T @ rows
 
 
-def _weights(kernel: Expansion, sums: np.ndarray) -> np.ndarray:
-    """The weights of the nodes, in two rows as the sums are."""
-    degree = _degree(kernel)
-    side = 2 * degree + 2
-    if kernel.manifold.dimension == 1:
-        return np.fft.irfft(sums.reshape(2, -1)[:, : degree + 1].conj(), side)
-    grid = np.fft.irfft2(np.insert(sums.conj(), degree + 1, 0, axis=1), (side, side))
-    if kernel.manifold is MANIFOLDS["sphere"]:
-        # A polar angle past the pole is a point on the opposite meridian.
-        grid[:, 1 : degree + 1] += np.roll(grid[:, : degree + 1 : -1], degree + 1, axis=2)
-        grid = grid[:, : degree + 2]
-    return grid.reshape(2, -1)
+class _Circle:
+    def __init__(self, kernel: Expansion) -> None:
+        self.degree = 2 * math.isqrt(int(kernel.laplace[-1]))  # of a product of two features
+        self.side = 2 * self.degree + 2
+        self.features = kernel.features(np.arange(self.side)[:, None] / self.side).copy()
+
+    def sums(self, points: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        """The frequency j·step + k is a product of two short lists of waves."""
+        step = math.isqrt(self.degree) + 1
+        rows, columns = powers(step * points[:, 0], step - 1), powers(points[:, 0], step - 1)
+        return np.array([rows @ (columns * factor).T for factor in factors]).reshape(2, -1)
+
+    def moments(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        weights, weighted = np.fft.irfft(sums[:, : self.degree + 1].conj(), self.side)
+        gram = _square(self.features, weights) - _square(self.features, -weights)
+        return gram, weighted @ self.features
 
 
-def node_count(kernel: Expansion) -> int:
-    side = 2 * _degree(kernel) + 2
-    sphere = kernel.manifold is MANIFOLDS["sphere"]
-    return side * (side // 2 + 1) if sphere else side**kernel.manifold.dimension
+class _Surface:
+    """Each feature has a single frequency in the second angle, which makes the sums over it short.
+
+    ``parts[i, j]`` holds each feature's coefficient of wave j, at node i of the first angle.
+    """
+
+    def __init__(self, kernel: Expansion) -> None:
+        self.top = top = math.isqrt(int(kernel.laplace[-1]))
+        self.sphere = kernel.manifold is MANIFOLDS["sphere"]
+        turns = np.arange(side := 4 * top + 2) / side
+        self.waves = _waves(turns, top)
+        self.duals = _waves(turns, 2 * top) * 2 / side
+        self.duals[0] /= 2
+        first = (1 + np.cos(2 * np.pi * turns[: side // 2 + 1])) / 2 if self.sphere else turns
+        rings = (kernel.features(np.column_stack([np.full(side, x), turns])) for x in first)
+        self.parts = np.array([self.duals[: 2 * top + 2] @ ring for ring in rings])
+        sizes = np.abs(self.parts).max(axis=0)
+        self.owners = [np.flatnonzero(size > 1e-9 * sizes.max(axis=0)) for size in sizes]
+
+    def sums(self, points: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        first = np.arccos(2 * points[:, 0] - 1) / (2 * np.pi) if self.sphere else points[:, 0]
+        rows, columns = _waves(first, 2 * self.top), _waves(points[:, 1], 2 * self.top)
+        sums, low = np.zeros((2, len(rows), len(rows))), len(self.waves)
+        sums[0] = rows @ (columns * factors[0]).T
+        # The values meet single features, which have half the degree.
+        sums[1, :low, :low] = rows[:low] @ (columns[:low] * factors[1]).T
+        return sums
+
+    def moments(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        grid = self.duals.T @ sums @ self.duals
+        if self.sphere:  # A polar angle past the pole is a point on the opposite meridian.
+            half = grid.shape[1] // 2
+            grid[:, 1:half] += np.roll(grid[:, :half:-1], half, axis=2)
+        weights, weighted = grid[:, : len(self.parts)]
+        products = (self.waves * weights[:, None]) @ self.waves.T @ self.parts
+        gram = np.zeros(2 * self.parts.shape[2:])
+        for wave, owners in enumerate(self.owners):
+            gram[owners] += self.parts[:, wave, owners].T @ products[:, wave]
+        return gram, np.tensordot(weighted @ self.waves.T, self.parts)
 
 
 @cache
-def _node_features(kernel: Expansion) -> np.ndarray:
-    side = 2 * _degree(kernel) + 2
-    grid = np.indices([side] * kernel.manifold.dimension).reshape(kernel.manifold.dimension, -1)
-    nodes = grid.T[: node_count(kernel)] / side
-    if kernel.manifold is MANIFOLDS["sphere"]:
-        nodes[:, 0] = (1 + np.cos(2 * np.pi * nodes[:, 0])) / 2
-    return np.ascontiguousarray(kernel.features(nodes))
-
-
-def _gram(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Over the positive weights alone, since a matrix times its transpose takes half the work."""
-    rows = features[weights > 0]
-    rows *= np.sqrt(weights[weights > 0])[:, None]
-    return rows.T @ rows
+def _nodes(kernel: Expansion) -> _Circle | _Surface:
+    return _Circle(kernel) if kernel.manifold.dimension == 1 else _Surface(kernel)
 
 
 def condensed_moments(
     kernel: Expansion, points: np.ndarray, values: np.ndarray, sizes: Sequence[int]
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """What `models.mercer.nested_moments` yields, up to rounding, and over fixed blocks too."""
+    """Yield L_z and the mean of value·K_x over the first m points, for each of the rising sizes.
+
+    One pass serves all sizes. The sums run over fixed blocks, so the result at one size does not
+    depend on the others, even in its rounding.
+    """
+    nodes = _nodes(kernel)
+    # A dependent sample repeats a point many times in a row, and its waves are needed only once.
+    new = np.append(True, np.logical_or.reduce([x[1:] != x[:-1] for x in points.T]))
+    new[::BLOCK] = True
+    terms = np.array([np.ones(len(values)), values])
 
     def sums(start: int, stop: int) -> np.ndarray:
-        return _fourier_sums(kernel, points[start:stop], values[start:stop].astype(float))
+        starts = np.flatnonzero(new[start:stop])
+        factors = np.add.reduceat(terms[:, start:stop], starts, axis=1)
+        return nodes.sums(points[start + starts].astype(float), factors)
 
-    total, done, features = sums(0, 0), 0, _node_features(kernel)
+    total: np.ndarray | float = 0.0
+    done = 0
     for size in sizes:
-        while done + BLOCK <= size:
+        while done + BLOCK < size:
             total += sums(done, done + BLOCK)
             done += BLOCK
-        weights, weighted = _weights(kernel, (total + sums(done, size)) / size)
-        yield _gram(features, weights) - _gram(features, -weights), weighted @ features
+        whole = total + sums(done, size)
+        if size == done + BLOCK:
+            total, done = whole, size
+        yield nodes.moments(whole / size)

@@ -17,8 +17,8 @@ DECAY = 2
 
 def powers(turns: np.ndarray, top: int) -> np.ndarray:
     """exp(2πi·k·turns) for k = 0…top, a row for each k."""
-    powers = np.ones((top + 1, len(turns)), complex)
-    base = np.exp(2j * np.pi * turns)
+    powers, base = np.empty((top + 1, len(turns)), complex), np.exp(2j * np.pi * turns)
+    powers[0] = 1
     for k in range(top):
         np.multiply(powers[k], base, out=powers[k + 1])
     return powers
@@ -26,7 +26,8 @@ def powers(turns: np.ndarray, top: int) -> np.ndarray:
 
 def _real_basis(waves: np.ndarray) -> np.ndarray:
     """The constant, then √2 times the cosine and the sine of each wave."""
-    basis = np.ones((2 * len(waves) + 1, waves.shape[1]))
+    basis = np.empty((2 * len(waves) + 1, waves.shape[1]))
+    basis[0] = 1
     np.multiply(waves.real, math.sqrt(2), out=basis[1::2])
     np.multiply(waves.imag, math.sqrt(2), out=basis[2::2])
     return basis
@@ -76,9 +77,9 @@ def _sphere_basis(points: np.ndarray, count: int) -> np.ndarray:
     height = 2 * points[:, 0] - 1
     width = np.sqrt(1 - height**2)
     waves = _real_basis(powers(points[:, 1], top)[1:])
-    basis = np.ones((count, len(points)))
+    basis = np.empty((count, len(points)))
     older, old = np.zeros((2, top + 1, len(points)))
-    old[0] = 1
+    basis[0] = old[0] = 1
     for n in range(1, top + 1):
         orders = np.arange(n)[:, None]
         rise = np.sqrt((4 * n**2 - 1) / (n**2 - orders**2))

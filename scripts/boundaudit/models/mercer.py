@@ -4,23 +4,21 @@ Algorithm (2) is (L_z + μA)⁻¹ f̄ with A = T*T, and its population form (3) 
 A diagonal operator is given as a vector.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-BLOCK = 512
-# From this side on, stopping at a tridiagonal form saves more than the solves then cost.
-LARGE = 200
-GROUP = 8  # rows that one call of LAPACK rotates
+GROUP = 96  # rows that one call of LAPACK rotates
 
 
 @cache
 def _lapack() -> Any:
-    """Only large problems pay for SciPy's import."""
+    """Only the fits to a sample pay for SciPy's import."""
     return import_module("scipy.linalg.lapack")
 
 
@@ -29,53 +27,61 @@ def _apply(operator: np.ndarray, vector: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class _Diagonal:
-    """(G + μA)⁻¹ for every μ, as V (S + μ)⁻¹ Vᵀ with S diagonal."""
+class PopulationPath:
+    """(L + μA)⁻¹ for every μ, as V (S + μ)⁻¹ Vᵀ with S diagonal."""
 
     diagonal: np.ndarray
     vectors: np.ndarray
 
-    def solve(self, right: np.ndarray, mus: Sequence[float]) -> np.ndarray:
+    def solve(self, right: np.ndarray, mus: Iterable[float]) -> np.ndarray:
         """A row a μ. Each is a product of its own, so that no row's rounding depends on another."""
         projected = _apply(self.vectors.T, right)
         return np.array([_apply(self.vectors, projected / (self.diagonal + mu)) for mu in mus])
 
 
-class _Tridiagonal:
-    """The same as R⁻ᵀQ (S + μ)⁻¹ QᵀR⁻¹, for A = RRᵀ. S is tridiagonal, and Q is never formed."""
+class SamplePath:
+    """(L_z + μA)⁻¹ as R⁻ᵀQ (S + μ)⁻¹ QᵀR⁻¹, for A = RRᵀ. S is tridiagonal; Q is never formed."""
 
     def __init__(self, gram: np.ndarray, root: np.ndarray) -> None:
         self.root, lapack = root, _lapack()
+        # A row and a column of zeros are added, since LAPACK's wrappers refuse a single one.
+        whitened = np.zeros((len(root) + 1,) * 2)
         if root.ndim == 1:
-            whitened = (gram / root / root[:, None]).T
+            np.multiply(gram, 1 / root, out=whitened[:-1, :-1])
+            whitened[:-1] *= 1 / root[:, None]
         else:
-            whitened = lapack.dsygst(gram.T, root, lower=1)[0]
-        packed, self.diagonal, self.beside, self.scales, _ = lapack.dsytrd(
-            whitened, lower=1, lwork=16 * len(root), overwrite_a=1
+            whitened[:-1, :-1] = lapack.dsygst(gram.T, root, lower=1)[0].T
+        packed, self.diagonal, beside, self.scales, _ = lapack.dsytrd(
+            whitened.T, lower=1, lwork=8 * len(whitened), overwrite_a=1
         )
-        self.reflectors = np.asfortranarray(packed[1:, :-1])
+        self.beside, self.reflectors = np.append(beside, 0), np.asfortranarray(packed[1:, :-1])
 
-    def _divide(self, row: np.ndarray, transposed: bool) -> np.ndarray:
+    def _divide(self, rows: np.ndarray, transposed: bool) -> np.ndarray:
         if self.root.ndim == 1:
-            return row / self.root
-        return _lapack().dtrtrs(self.root, row, lower=1, trans=transposed)[0]
+            return rows / self.root
+        return _lapack().dtrtrs(self.root, rows.T, lower=1, trans=transposed)[0].T
 
-    def _rotate(self, rows: np.ndarray, transposed: str) -> None:
+    def _rotated(self, rows: np.ndarray, transposed: str) -> np.ndarray:
+        room = 1 if len(rows) == 1 else 200 * GROUP  # with more, LAPACK works in blocks
         rest = rows[:, 1:].T
-        rest[:] = _lapack().dormqr("L", transposed, self.reflectors, self.scales, rest, GROUP)[0]
+        rest[:] = _lapack().dormqr("L", transposed, self.reflectors, self.scales, rest, room)[0]
+        return rows
 
-    def solve(self, right: np.ndarray, mus: Sequence[float]) -> np.ndarray:
-        """The rows are rotated in full groups, so that no row's rounding depends on another."""
-        self._rotate(projected := self._divide(right, False)[None], "T")
-        rows, beside = np.zeros((len(mus) + -len(mus) % GROUP, len(right))), self.beside
-        for row, mu in zip(rows, mus, strict=False):
-            row[:] = _lapack().dgtsv(beside, self.diagonal + mu, beside, projected[0])[3]
-        for group in rows.reshape(-1, GROUP, len(right)):
-            self._rotate(group, "N")
-        return np.array([self._divide(row, True) for row in rows[: len(mus)]])
+    def solve(self, rights: ArrayLike, mus: ArrayLike) -> np.ndarray:
+        """The solutions, by right side and by μ. Each right side has its own row of `mus`.
 
-
-Resolvent = _Diagonal | _Tridiagonal
+        They are rotated in full groups, so that no solution's rounding depends on another.
+        """
+        mus, side = np.asarray(mus), len(self.diagonal)
+        whitened = [np.append(self._divide(right, False), 0) for right in np.asarray(rights)]
+        projected = np.vstack([self._rotated(row[None], "T") for row in whitened])
+        # All the systems are blocks of one tridiagonal matrix.
+        beside, diagonal = np.tile(self.beside, mus.size)[:-1], self.diagonal + mus[..., None]
+        right = np.repeat(projected, mus.shape[1], axis=0).ravel()
+        solved = _lapack().dgtsv(beside, diagonal.ravel(), beside, right)[3]
+        groups = np.append(solved, np.zeros(-mus.size % GROUP * side)).reshape(-1, GROUP, side)
+        rows = np.vstack([self._divide(self._rotated(x, "N")[:, :-1], True) for x in groups])
+        return rows[: mus.size].reshape(*mus.shape, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,43 +118,12 @@ class Penalty:
         A = self.matrix
         return np.sqrt(A) if A.ndim == 1 else np.asfortranarray(np.linalg.cholesky(A))
 
-    def path(self, gram: np.ndarray) -> Resolvent:
+    def sample_path(self, gram: np.ndarray) -> SamplePath:
         """Factorise once for all μ: reduce the Gram operator in the metric of A."""
-        if gram.ndim == self.matrix.ndim == 1:
-            return _Diagonal(gram * self._eigen[1] ** 2, self._eigen[1])
-        gram = np.diag(gram) if gram.ndim == 1 else gram
-        if len(gram) >= LARGE:
-            return _Tridiagonal(gram, self._cholesky)
-        root = self._eigen[1]
-        whitened = gram * np.outer(root, root) if root.ndim == 1 else root @ gram @ root
-        spectrum, vectors = np.linalg.eigh(whitened)
-        vectors = root[:, None] * vectors if root.ndim == 1 else root @ vectors
-        return _Diagonal(np.maximum(spectrum, 0), vectors)
+        return SamplePath(gram, self._cholesky)
 
-
-def nested_moments(
-    features: Callable[[np.ndarray], np.ndarray],
-    points: np.ndarray,
-    values: np.ndarray,
-    sizes: Sequence[int],
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield L_z and the mean of value·K_x over the first m points, for each of the rising sizes.
-
-    One pass serves all sizes, in time linear in the largest. The sums run over fixed blocks,
-    so the result at one size does not depend on the others, even in its rounding.
-    """
-
-    def sums(start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
-        block = features(points[start:stop])
-        return block.T @ block, block.T @ values[start:stop].astype(float)
-
-    gram, moment = sums(0, 0)
-    done = 0
-    for size in sizes:
-        while done + BLOCK <= size:
-            block_gram, block_moment = sums(done, done + BLOCK)
-            gram += block_gram
-            moment += block_moment
-            done += BLOCK
-        rest_gram, rest_moment = sums(done, size)
-        yield (gram + rest_gram) / size, (moment + rest_moment) / size
+    def population_path(self, eigenvalues: np.ndarray) -> PopulationPath:
+        if (root := self._eigen[1]).ndim == 1:
+            return PopulationPath(eigenvalues * root**2, root)
+        spectrum, vectors = np.linalg.eigh(root * eigenvalues @ root)
+        return PopulationPath(np.maximum(spectrum, 0), root @ vectors)

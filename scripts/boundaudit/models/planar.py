@@ -11,11 +11,11 @@ import numpy as np
 
 
 def _meetings(slopes: np.ndarray, offsets: np.ndarray, radius: float) -> np.ndarray:
-    """The angles at which kinks meet the circle, in order, with 0 so that there is always one."""
+    """The angles at which kinks meet the circle, in order, and three that keep arcs short."""
     cosines = -offsets / (radius * np.linalg.norm(slopes, axis=1))
     meets = np.abs(cosines) <= 1
     centres, spans = np.arctan2(slopes[meets, 1], slopes[meets, 0]), np.arccos(cosines[meets])
-    return np.unique(np.concatenate([[0], centres - spans, centres + spans]) % (2 * np.pi))
+    return np.unique(np.concatenate([[0, 2, 4], centres - spans, centres + spans]) % (2 * np.pi))
 
 
 def _crossings(slopes: np.ndarray, offsets: np.ndarray, radius: float) -> np.ndarray:
@@ -42,10 +42,10 @@ def minimise(
     middles = _on_circle((angles + ends) / 2, radius)
     active = (offsets + middles @ slopes.T > 0).T
     across, up = (weights @ (active * -slope[:, None]) for slope in slopes.T)
-    downhill = np.arctan2(up, across) % (2 * np.pi)
-    on_arc = (angles <= downhill) & (downhill <= ends)
-    values = weights @ (active * offsets[:, None]) - radius * np.hypot(across, up)
+    (x, y), (next_x, next_y) = _on_circle(angles, 1).T, _on_circle(ends, 1).T
+    on_arc = (x * up > y * across) & (next_y * across > next_x * up)
+    values = weights @ (active * offsets[:, None]) - radius * np.sqrt(across**2 + up**2)
     values[~on_arc] = np.inf
     chosen = np.arange(len(weights)), values.argmin(axis=1)
-    point, value = _on_circle(downhill[chosen], radius), values[chosen]
+    point, value = _on_circle(np.arctan2(up[chosen], across[chosen]), radius), values[chosen]
     return np.where((value < least)[:, None], point, best), np.minimum(value, least)

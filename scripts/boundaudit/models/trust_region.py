@@ -1,5 +1,7 @@
 """The global minimum of a quadratic over a ball, for many quadratics at once."""
 
+from contextlib import suppress
+
 import numpy as np
 
 
@@ -11,6 +13,13 @@ def minimise(
     Leading axes are a batch. Returns the minimisers and the minima. The minimiser is
     (A + νI)⁻¹ b for the least ν ≥ max(0, −λ_min) at which it lies in the ball.
     """
+    with suppress(np.linalg.LinAlgError):
+        # If every A is safely definite and every free minimiser is in the ball, a solve will do.
+        margin = 1e-6 * np.trace(curvature, axis1=-2, axis2=-1)[..., None, None]
+        np.linalg.cholesky(curvature - margin * np.eye(pull.shape[-1]))
+        w = np.linalg.solve(curvature, pull[..., None])[..., 0]
+        if np.linalg.norm(w, axis=-1).max() < radius:
+            return w, -(w * pull).sum(axis=-1)
     return _minimise(*np.linalg.eigh(curvature), pull, radius)
 
 

@@ -7,7 +7,6 @@ lock nobody holds, so the jobs of a killed run cannot overwrite its results, whe
 import atexit
 import os
 import shutil
-import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,7 +17,7 @@ VARIABLE = "BOUNDAUDIT_RUN"  # it names the run to its jobs
 
 @cache
 def name_run() -> None:
-    os.environ[VARIABLE] = uuid.uuid4().hex
+    os.environ[VARIABLE] = os.urandom(16).hex()
 
 
 def lock_file() -> Path:

@@ -37,11 +37,6 @@ class Inputs:
         return [np.load(path) for path in self.paths if path.suffix == ".npz"]
 
 
-def joined(study: Study, inputs: Inputs) -> dict[str, Any]:
-    """The experiment that only joins the inputs that share a name."""
-    return {name: inputs[name] for name in study.tables}
-
-
 def key(*labels: object) -> str:
     return "/".join(map(str, labels))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy  # its parts load on first use
 
 from boundaudit.pipeline.files import Inputs
 from boundaudit.rates.runs import LEVEL
@@ -36,7 +36,7 @@ def labelled(results: Inputs, name: str) -> pd.DataFrame:
 def mean_with_interval(table: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:
     """The mean of a column in each group, with Student's interval and the count of its values."""
     summary = table.groupby(list(by), dropna=False)[column].agg(["mean", "sem", "count"])
-    half = summary.pop("sem") * special.stdtrit(
+    half = summary.pop("sem") * scipy.special.stdtrit(
         np.maximum(summary["count"] - 1, 1), (1 + LEVEL) / 2
     )
     return summary.assign(low=summary["mean"] - half, high=summary["mean"] + half).reset_index()

@@ -3,7 +3,6 @@
 import csv
 import itertools
 import json
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,7 +31,7 @@ _TEXT += [
 def _field(value: Any) -> Any:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(_GUARDED) else value
-    return "" if isinstance(value, float) and math.isnan(value) else value
+    return "" if isinstance(value, float) and value != value else value
 
 
 def _parameters(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -53,10 +52,12 @@ def write_rows(path: Path, rows: "Iterable[Mapping[Any, Any]] | pd.DataFrame") -
         names = {name: None for row in head for name in row}
         head = [{**row, **dict(_parameters(row))} for row in head]
         names |= {name: None for row in head for name in row}
-        writer = csv.DictWriter(file, list(names), lineterminator="\n")
-        writer.writeheader()
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(names)
         for row in itertools.chain(head, rows):
-            writer.writerow({name: _field(value) for name, value in row.items()})
+            if len(values := {**names, **row}.values()) > len(names):
+                raise ValueError(f"{path.name}: the first row lacks {row.keys() - names}")
+            writer.writerow(map(_field, values))
 
 
 def read_rows(*paths: Path) -> "pd.DataFrame":

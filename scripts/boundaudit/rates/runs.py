@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy  # its parts load on first use
 
 # The level of the bands that figures draw round a mean. No verdict rests on it.
 LEVEL = 0.95
 
 
 def critical(freedom: float, alpha: float) -> float:
-    return float(-special.stdtrit(freedom, alpha / 2))
+    return float(-scipy.special.stdtrit(freedom, alpha / 2))
 
 
 def pooled(
@@ -67,7 +67,7 @@ class Noise:
         return max(together, critical(welch, alpha) * math.sqrt(total))
 
     def bands(self) -> np.ndarray:
-        return self.errors * special.stdtrit(self.freedom, (1 + LEVEL) / 2)
+        return self.errors * scipy.special.stdtrit(self.freedom, (1 + LEVEL) / 2)
 
 
 def _unit_rows(table: np.ndarray) -> np.ndarray:
@@ -133,5 +133,7 @@ def heavy_tail(runs: Sequence[np.ndarray], together: bool) -> float | None:
     excess = float(largest[1:].mean() - largest[0])
     independent = max(count / len(runs), 1) if together else count
     return (
-        1 / excess if special.gammaincinv(independent, LEVEL) < 2 * independent * excess else None
+        1 / excess
+        if scipy.special.gammaincinv(independent, LEVEL) < 2 * independent * excess
+        else None
     )

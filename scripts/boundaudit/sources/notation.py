@@ -67,6 +67,8 @@ def _name(value: Any) -> str:
 
 
 def as_json(value: Any) -> Any:
+    if type(value) in (int, float, str):
+        return value
     if isinstance(value, np.generic | np.ndarray):
         value = value.astype(float).tolist() if value.dtype.kind == "f" else value.tolist()
     if value is None or isinstance(value, int | float | str):

@@ -52,7 +52,7 @@ class Certificate:
             return ""
         text, code = script.support(self.start, self.entered)
         with suppress(Exception):
-            if _executed(self.start, code, self.bits).outcome == "fails":
+            if _executed(self.start, [code], self.bits).outcome == "fails":
                 return self.start + text
         return self.start + script.support_text(None)  # This is the text that has been run.
 
@@ -66,11 +66,12 @@ def _unavailable(error: Exception) -> Certificate:
     return Certificate("unavailable", text[0].upper() + text[1:] + ending)
 
 
-def _executed(start: str, support: CodeType, bits: int) -> Certificate:
+def _executed(start: str, support: list[CodeType], bits: int) -> Certificate:
     names: dict[str, Any] = {"__name__": "certificate", "entered": {}}
     with _LOCK, flint.ctx.workprec(bits), np.errstate(all="ignore"):
         exec(start, names)
-        exec(support, names)
+        for part in support:
+            exec(part, names)
         outcome, lines = names["judge"](names["exact_version"](start))
     reason = f"{REASONS[outcome]} ({'; '.join(lines)})."
     return Certificate(outcome or "unavailable", reason, start, bits, frozenset(names["entered"]))

@@ -136,15 +136,19 @@ def support_text(kept: Container[Piece] | None) -> str:
 
 
 @cache
-def whole_support() -> CodeType:
-    """All the supporting code. It notes in `entered` each function run and each class built."""
-    tree = ast.parse(support_text(None))
-    for parent in ast.walk(tree):
-        for node in ast.iter_child_nodes(parent):
-            if isinstance(node, ast.FunctionDef):
+def whole_support() -> list[CodeType]:
+    """All the supporting code. It notes in `entered` each function run and each class built.
+
+    It is compiled in parts, since the whole would take 10 MB.
+    """
+    parts = []
+    for tree in map(ast.parse, re.split(r"\n\n(?=class |def )", support_text(None))):
+        for parent in (x for x in [tree, *tree.body] if isinstance(x, ast.Module | ast.ClassDef)):
+            for node in (x for x in parent.body if isinstance(x, ast.FunctionDef)):
                 names = [node.name, *[getattr(parent, "name", "")] * (node.name == "__init__")]
                 node.body[:0] = ast.parse("; ".join(f"entered[{x!r}] = True" for x in names)).body
-    return compile(tree, "certificate", "exec", dont_inherit=True)
+        parts.append(compile(tree, "certificate", "exec", dont_inherit=True))
+    return parts
 
 
 def support(head: str, entered: Collection[str]) -> tuple[str, CodeType]:

@@ -13,17 +13,19 @@ Repair: add a ridge term, which gives the part transductive of Theorem 3.
 
 import itertools
 import math
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
+import scipy
 
 from boundaudit import TailClaim, spaces
 from boundaudit.data.manifolds import Expansion, expansion
 from boundaudit.papers.audits import Audit, Label, Levels
 from boundaudit.papers.wang2017 import faults
 from boundaudit.papers.wang2017.fixed_graph import rough_kernel
-from boundaudit.papers.wang2017.node_values import kernel_fit
+from boundaudit.papers.wang2017.node_values import kernel_fit, printed_fit
 from boundaudit.papers.wang2017.setting import schedule_power, target
 from boundaudit.papers.wang2017.theorem1 import c_r
 from boundaudit.papers.wang2017.two_nodes import TRACE
@@ -34,7 +36,8 @@ FEATURES = {"circle": 101, "sphere": 2000, "torus": 2000}
 MOST_NODES = 600
 
 
-class Nodes(NamedTuple):
+@dataclass(frozen=True)
+class Nodes:
     """A sample. The weights of the paper's graph are the kernel's values, the `gram` matrix."""
 
     points: np.ndarray
@@ -43,8 +46,18 @@ class Nodes(NamedTuple):
     labels: np.ndarray
     target_norm: float
 
+    @cached_property
+    def _factor(self) -> np.ndarray:
+        return scipy.linalg.cholesky(self.gram.T, lower=True, check_finite=False)
+
     def fit(self, mu: float, ridge: float = 0, graph: bool = True) -> np.ndarray:
-        return kernel_fit(self.gram, graph * self.gram, self.labels, mu, ridge)
+        """The coefficients of f = Σ c_i K_{x_i}. With no ridge, f has the least norm."""
+        if ridge:
+            return kernel_fit(self.gram, graph * self.gram, self.labels, mu, ridge)
+        values = printed_fit(self.gram, self.labels, mu) if graph else self.labels
+        factor = self._factor[: len(values), : len(values)]
+        found = scipy.linalg.cho_solve((factor, True), values, check_finite=False)
+        return np.pad(found, (0, len(self.gram) - len(values)))
 
     def error(self, c: np.ndarray) -> float:
         """‖Σ c_i K_{x_i} − f*‖, by the reproducing property."""

@@ -50,12 +50,10 @@ def printed_fit(weights: np.ndarray, labels: np.ndarray, mu: float) -> np.ndarra
 def kernel_fit(
     gram: np.ndarray, weights: np.ndarray, labels: np.ndarray, mu: float, ridge: float
 ) -> np.ndarray:
-    """The coefficients of f = Σ c_i K_{x_i}. For a = 0 it is the minimiser of least norm."""
+    """The coefficients of f = Σ c_i K_{x_i}, for a = `ridge` > 0."""
     size, nodes = len(labels), len(gram)
     if nodes > size and not weights.any():  # with no edges the unlabelled nodes play no part
         alone = kernel_fit(gram[:size, :size], weights[:size, :size], labels, mu, ridge)
         return np.append(alone, np.zeros(nodes - size))
-    if not ridge:
-        return np.linalg.solve(gram, printed_fit(weights, labels, mu))
     system = normal_matrix(weights, size, mu) @ gram + size * mu * ridge * np.eye(nodes)
     return np.linalg.solve(system, np.append(labels, np.zeros(nodes - size)))

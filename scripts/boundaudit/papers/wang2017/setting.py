@@ -1,17 +1,15 @@
 """Algorithms (2) and (3) on an exact manifold, for one choice of the operator T."""
 
-import itertools
-from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 
-from boundaudit.data.condensed import BLOCK, condensed_moments, node_count
+from boundaudit.data.condensed import condensed_moments
 from boundaudit.data.manifolds import DECAY, Expansion, expansion
 from boundaudit.data.targets import boundary_target
-from boundaudit.models.mercer import Penalty, Resolvent, nested_moments
+from boundaudit.models.mercer import Penalty, PopulationPath
 from boundaudit.seeds import stream
 
 NEIGHBOURS = 6
@@ -59,8 +57,8 @@ class Setting:
         return values.T @ (laplacian @ values)
 
     @cached_property
-    def population_path(self) -> Resolvent:
-        return self.penalty.path(self.kernel.eigenvalues)
+    def population_path(self) -> PopulationPath:
+        return self.penalty.population_path(self.kernel.eigenvalues)
 
     def population(self, smoothness: float, mus: Sequence[float]) -> np.ndarray:
         """f_μ of (3), a row a μ."""
@@ -82,28 +80,22 @@ def commuting_errors(
     return np.array([np.linalg.norm(share * f) for share in shares])
 
 
-def sample_paths(
+def sample_fits(
     settings: Sequence[Setting],
     sample: np.ndarray,
-    sizes: Sequence[int],
     smoothness: Sequence[float],
-) -> Iterator[tuple[int, Setting, float, Resolvent, np.ndarray]]:
-    """Yield (size, setting, r, path, f̄): ``path.solve(f̄, mus)`` is f_{z,μ} of (2).
+    mus: Mapping[int, Sequence[Sequence[float]]],
+) -> Iterator[tuple[int, Setting, np.ndarray]]:
+    """Yield (size, setting, f_{z,μ} of (2) by r and μ). ``mus[size]`` has a row for each r.
 
     The settings share one kernel, and so one pass over the sample.
     """
     kernel = settings[0].kernel
-    # Condensing pays for a sample of more points than nodes.
-    points, noise, few = sample[:, :-1], sample[:, -1], bisect(sizes, node_count(kernel) + BLOCK)
-    moments = itertools.chain(
-        nested_moments(kernel.features, points, noise, sizes[:few]),
-        condensed_moments(kernel, points, noise, sizes[few:]),
-    )
-    for size, (gram, pull) in zip(sizes, moments, strict=True):
+    moments = condensed_moments(kernel, sample[:, :-1], sample[:, -1], list(mus))
+    for size, (gram, pull) in zip(mus, moments, strict=True):
+        means = [gram @ target(kernel, r) + pull for r in smoothness]
         for setting in settings:
-            path = setting.penalty.path(gram)
-            for r in smoothness:
-                yield size, setting, r, path, gram @ target(kernel, r) + pull
+            yield size, setting, setting.penalty.sample_path(gram).solve(means, mus[size])
 
 
 def schedule_power(schedule: str, smoothness: float) -> float:

@@ -70,12 +70,17 @@ class Table(Learning):
             again = repeats[k] * (np.clip(k - np.arange(width), 0, half) / half)
             repeats[k + 1] = repeats[k] - again + np.append(0, again[:-1])
         likely = np.flatnonzero(masses > NEGLIGIBLE)
-        seconds = masses[likely, None] * repeats[likely]
-        rows, second = np.nonzero(seconds > NEGLIGIBLE)
-        joint = seconds[rows, second][:, None] * repeats[size - likely[rows]]
-        kept, first = np.nonzero(joint > NEGLIGIBLE)
-        drawn = likely[rows[kept]]
-        seen = p * (drawn - second[kept]) + (1 - p) * (size - drawn - first)
+        if p == 0.5:  # only the total of the repeats matters
+            joint = np.array([masses[k] * np.convolve(*repeats[[k, size - k]]) for k in likely])
+            kept, first = np.nonzero(joint > NEGLIGIBLE)
+            drawn, seen = likely[kept], p * (size - first)
+        else:
+            seconds = masses[likely, None] * repeats[likely]
+            rows, second = np.nonzero(seconds > NEGLIGIBLE)
+            joint = seconds[rows, second][:, None] * repeats[size - likely[rows]]
+            kept, first = np.nonzero(joint > NEGLIGIBLE)
+            drawn = likely[rows[kept]]
+            seen = p * (drawn - second[kept]) + (1 - p) * (size - drawn - first)
         suprema = self.step * shift[drawn] + 2 * self.half_width * (1 - seen / half)
         return _with_rest(suprema, joint[kept, first], 0)
 

@@ -138,14 +138,13 @@ def _tails() -> Iterator[Experiment]:
     )
     yield _row(name, claim, "refuted", {"budget": 200}, least=0.8, share=0.04)
 
-    yield _wrong("splitting: equality at 0.001", _split(1), 0.06)
-    yield _row(
-        "splitting: five times the stated 0.001", _split(5), "refuted", {}, least=0.8, share=0.03
-    )
-
     yield _wrong("the order matters: equality", _ordered(range(16, 19), 1), 0.1)
     name = "the order matters: twice the stated 2e-7"
     yield _row(name, _ordered(range(28, 31), 2), "refuted", {}, least=0.8, share=0.03)
+
+    yield _wrong("splitting: equality at 0.001", _split(1), 0.06)
+    name = "splitting: five times the stated 0.001"
+    yield _row(name, _split(5), "refuted", {}, least=0.8, share=0.03)
 
 
 def _means() -> Iterator[Experiment]:
@@ -190,4 +189,5 @@ def _constants() -> Iterator[Experiment]:
 
 
 def experiments() -> Iterator[Experiment]:
-    return itertools.chain(_tails(), _means(), _constants())
+    """Those with large arrays come before the import of scipy.stats, which takes 36 MB."""
+    return itertools.chain(_constants(), _tails(), _means())

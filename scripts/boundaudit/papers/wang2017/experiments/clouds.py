@@ -22,28 +22,30 @@ def sample(study: Study, _: Inputs) -> Arrays:
         yield key(part, run), cloud_sample(rng, study.cloud, sizes[part], study.noise)
 
 
-def _predictions(study: Study, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> Arrays:
+def _predictions(study: Study, labelled: np.ndarray, pool: np.ndarray, test: np.ndarray) -> Arrays:
+    """For one labelled sample, and each number of unlabelled points from the pool."""
     # Imported here, so that sampling does not pay for scikit-learn.
     from boundaudit.models import graphs
     from boundaudit.models.laprls import LapRLSCV
     from boundaudit.models.literal import literal_path
     from boundaudit.models.refits import Refitting
 
-    neighbours = min(NEIGHBOURS, len(X) - 1)
-    options: dict[str, Any] = {"gamma": GAMMA, "n_neighbors": neighbours}
-    options |= {"n_centers": CENTRES, "random_state": 0}
-    ridge = LapRLSCV(mus=[0], **options).fit(X, y)
-    yield "ridge", ridge.predict(test)[None]
-    tuned = Refitting(**options).fit(X, y)
-    yield "tuned", tuned.predict(test)[None]
-    weights, unlabelled = graphs.neighbour_graph(X, neighbours), np.isnan(y)
-    literal = unlabelled.any() and not graphs.unreached(weights, ~unlabelled)
-    grid = tuned.along(np.vstack([test, X[unlabelled & literal]]), study.ambient, study.mu)
-    yield "grid", grid[:, : len(test)]
-    if literal:
-        yield "nodes", grid[:, len(test) :]
-        yield "ridge_nodes", ridge.predict(X[unlabelled])[None]
-        yield "literal", literal_path(weights, y, study.mu)[:, unlabelled]
+    options: dict[str, Any] = {"gamma": GAMMA, "n_centers": CENTRES, "random_state": 0}
+    m, points, labels = len(labelled), labelled[:, :-2], labelled[:, -1]
+    ridge = LapRLSCV(mus=[0], **options).fit(points, labels)
+    control, control_on_pool = np.hsplit(ridge.predict(np.vstack([test, pool]))[None], [len(test)])
+    for n in study.unlabelled:
+        X, y = np.vstack([points, pool[:n]]), np.append(labels, np.full(n, np.nan))
+        tuned = Refitting(n_neighbors=min(NEIGHBOURS, m + n - 1), **options).fit(X, y)
+        grid = tuned.along(np.vstack([test, pool[:n]]), study.ambient, study.mu)
+        yield key("ridge", m, n), control
+        yield key("tuned", m, n), tuned.predict(test)[None]
+        yield key("grid", m, n), grid[:, : len(test)]
+        if n and not graphs.unreached(weights := tuned.problem_.graph, ~np.isnan(y)):
+            yield key("nodes", m, n), grid[:, len(test) :]
+            yield key("ridge_nodes", m, n), control_on_pool[:, :n]
+            yield key("literal", m, n), literal_path(weights, y, study.mu)[:, m:]
+        del tuned  # or its factorisations would stay beside the next ones
 
 
 def fit(study: Study, inputs: Inputs) -> Arrays:
@@ -54,17 +56,9 @@ def fit(study: Study, inputs: Inputs) -> Arrays:
     a ridge term, and `ridge_nodes` the control W = 0, at the same points.
     """
     (samples,) = inputs.arrays
-    for replicate in range(study.replicates):
-        labelled, unlabelled, test = (
-            samples[key(part, replicate)] for part in ("labelled", "unlabelled", "test")
-        )
-        for m, n in itertools.product(study.labelled, study.unlabelled):
-            X = np.vstack([labelled[:m, :-2], unlabelled[:n, :-2]])
-            y = np.append(labelled[:m, -1], np.full(n, np.nan))
-            with warnings.catch_warnings():
-                # A component with no label is a cell of the study, and the missing literal fit
-                # records it.
-                warnings.filterwarnings("ignore", ".*Predictions there rest on the kernel alone")
-                predictions = list(_predictions(study, X, y, test[:, :-2]))
-            for method, values in predictions:
-                yield key(method, m, n, replicate), values
+    # A component with no label is a cell of the study, and the missing literal fit records it.
+    warnings.filterwarnings("ignore", ".*Predictions there rest on the kernel alone")
+    for run, m in itertools.product(range(study.replicates), study.labelled):
+        pool, test = (samples[key(part, run)][:, :-2] for part in ("unlabelled", "test"))
+        for name, values in _predictions(study, samples[key("labelled", run)][:m], pool, test):
+            yield key(name, run), values

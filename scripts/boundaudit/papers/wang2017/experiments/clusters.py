@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
+from boundaudit.data.manifolds import MANIFOLDS
 from boundaudit.papers.wang2017.experiments.rates import Rates
 from boundaudit.papers.wang2017.fixed_graph import rough_kernel
 from boundaudit.papers.wang2017.node_values import laplacian
@@ -26,8 +28,18 @@ WIDTHS = [0.1, 0.2, 0.4, 0.8, 1.6]  # of the Gaussian kernel, in the unit circle
 Path = tuple[str, np.ndarray, np.ndarray, np.ndarray]
 
 
+def gaussian_features(turns: np.ndarray, width: float) -> np.ndarray:
+    """On the circle the kernel is a Fourier series, whose coefficients are Bessel functions."""
+    weights = special.ive(np.arange(int(20 + 10 / width)), width**-2)
+    roots = np.sqrt(np.repeat(weights[weights > 1e-20], 2)[1:])
+    return MANIFOLDS["circle"].basis(turns[:, None], len(roots)).T * roots
+
+
 def paths(turns: np.ndarray, size: int, gap: float) -> Iterator[Path]:
-    """Each method's name, and B, U and rows s, for which its fits are B·diag(s)·Uᵀ·y."""
+    """Each method's name, and B, U and rows s, for which its fits are B·diag(s)·Uᵀ·y.
+
+    The columns of U are orthogonal.
+    """
     apart = np.abs((np.subtract.outer(turns, turns) + 0.5) % 1 - 0.5)
     matrix = laplacian(1.0 * (apart < gap))
     # At an unlabelled node the fit is the mean of its neighbours, which eliminates that node.
@@ -37,11 +49,14 @@ def paths(turns: np.ndarray, size: int, gap: float) -> Iterator[Path]:
     fits = spread @ vectors
     yield "graph", fits, vectors, 1 / (1 + MUS[:, None] * pulls)
     yield "schedule", fits, vectors, 1 / (1 + size ** -schedule_power("paper", 0.4) * pulls[None])
-    chords = 2 * np.sin(np.pi * apart[:, :size])
-    gaussians = (("gaussian", np.exp(-((chords / width) ** 2) / 2)) for width in WIDTHS)
-    for name, gram in itertools.chain([("rough", rough_kernel(turns, turns[:size]))], gaussians):
-        values, vectors = np.linalg.eigh(gram[:size])
-        yield name, gram @ vectors, vectors, 1 / (np.maximum(values, 0) + size * RIDGES[:, None])
+    gram = rough_kernel(turns, turns[:size])
+    values, vectors = np.linalg.eigh(gram[:size])
+    yield "rough", gram @ vectors, vectors, 1 / (np.maximum(values, 0) + size * RIDGES[:, None])
+    for width in WIDTHS:
+        features = gaussian_features(turns, width)
+        values, vectors = np.linalg.eigh(features[:size].T @ features[:size])
+        fits = features @ vectors
+        yield "gaussian", fits, fits[:size], 1 / (np.maximum(values, 0) + size * RIDGES[:, None])
 
 
 def _risks(study: Study) -> Rows:
@@ -51,7 +66,7 @@ def _risks(study: Study) -> Rows:
         turns = homes / CLUSTERS + (1 / CLUSTERS - gap) * uniform
         targets = {"steps": (-1.0) ** homes, "wave": np.sin(np.pi * CLUSTERS * turns)}
         for path, (method, fits, vectors, filters) in enumerate(paths(turns, size, gap)):
-            variances = study.noise**2 / 3 * filters**2 @ (fits**2).mean(axis=0)
+            variances = study.noise**2 / 3 * filters**2 @ ((fits**2).mean(0) * (vectors**2).sum(0))
             for name, truth in targets.items():
                 biases = (filters * (truth[:size] @ vectors)) @ fits.T - truth
                 cell = {"gap": gap, "target": name, "method": method, "size": size}

@@ -1,13 +1,13 @@
 """Draw the samples of one exact manifold, fit algorithm (2) over its grid, and measure it."""
 
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from boundaudit.data.processes import effective_size
 from boundaudit.data.samples import manifold_sample
-from boundaudit.papers.wang2017.setting import Setting, sample_paths, schedule_power, target
+from boundaudit.papers.wang2017.setting import Setting, sample_fits, schedule_power, target
 from boundaudit.pipeline.files import Arrays, Inputs, Rows, Study, key
 from boundaudit.seeds import stream
 
@@ -43,6 +43,11 @@ def choices(study: Study, size: int, dependence: int, r: float) -> list[Choice]:
     ]
 
 
+def _cell(setting: Setting, r: float, m: int, size: int) -> dict[str, Any]:
+    cell = {"operator": setting.operator, "unlabelled": setting.unlabelled, "smoothness": r}
+    return cell | {"dependence": m, "size": size}
+
+
 def sample(study: Study, _: Inputs) -> Arrays:
     """Each smaller size is the start of the largest."""
     for m, run in itertools.product(study.dependence, range(study.replicates)):
@@ -51,19 +56,26 @@ def sample(study: Study, _: Inputs) -> Arrays:
 
 
 def fit(study: Study, inputs: Inputs) -> Arrays:
-    """The coordinates of f_{z,μ}, with a row for each of the cell's `choices`."""
-    settings, (samples,) = settings_of(study), inputs.arrays
-    for m, run in itertools.product(study.dependence, range(study.replicates)):
-        paths = sample_paths(settings, samples[key(m, run)], study.sizes, study.smoothness)
-        for size, setting, r, path, mean in paths:
-            fits = path.solve(mean, [choice.mu for choice in choices(study, size, m, r)])
-            yield key(setting.operator, setting.unlabelled, r, m, size, run), fits
+    """The coordinates of f_μ and of each replicate's f_{z,μ}, with a row for each of `choices`."""
+    settings, (samples,), smoothness = settings_of(study), inputs.arrays, study.smoothness
+    for m in study.dependence:
+        mus = {
+            size: [[choice.mu for choice in choices(study, size, m, r)] for r in smoothness]
+            for size in study.sizes
+        }
+        for setting, size in itertools.product(settings, study.sizes):
+            for r, row in zip(smoothness, mus[size], strict=True):
+                yield key(*_cell(setting, r, m, size).values()), setting.population(r, row)
+        for run in range(study.replicates):
+            for size, setting, fits in sample_fits(settings, samples[key(m, run)], smoothness, mus):
+                for r, rows in zip(smoothness, fits, strict=True):
+                    yield key(*_cell(setting, r, m, size).values(), run), rows
 
 
 def _norms(eigenvalues: np.ndarray, **differences: np.ndarray) -> Rows:
     """For each row of the differences, their norms in H_K and in L²."""
     norms = {
-        name + suffix: np.sqrt((rows**2 * weights).sum(axis=1)).tolist()
+        name + suffix: np.sqrt(np.einsum("ij,ij->i", rows * weights, rows)).tolist()
         for name, rows in differences.items()
         for suffix, weights in [("", 1), ("_l2", eigenvalues)]
     }
@@ -75,9 +87,8 @@ def errors(study: Study, inputs: Inputs) -> Rows:
     r, (fits,) = float(study.r), inputs.arrays
     for setting, m, size in itertools.product(settings_of(study), study.dependence, study.sizes):
         plan, f = choices(study, size, m, r), target(setting.kernel, r)
-        limit = setting.population(r, [choice.mu for choice in plan])
-        cell = {"operator": setting.operator, "unlabelled": setting.unlabelled, "smoothness": r}
-        cell |= {"dependence": m, "size": size}
+        cell = _cell(setting, r, m, size)
+        limit = fits[key(*cell.values())]
         labels = [{"manifold": study.manifold, **cell, **choice._asdict()} for choice in plan]
         for run in range(study.replicates):
             fitted = fits[key(*cell.values(), run)]

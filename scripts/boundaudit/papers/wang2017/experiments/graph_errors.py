@@ -1,4 +1,4 @@
-"""The graph estimator's errors on the point clouds and on the digits, and their means."""
+"""The graph estimator's errors on the point clouds, and the means of those and of the digits'."""
 
 from typing import Any
 
@@ -20,16 +20,6 @@ def cloud(study: Study, inputs: Inputs) -> Rows:
         cell |= {"unlabelled": unlabelled, "replicate": replicate}
         for mu, error in zip(mus, errors, strict=True):
             yield cell | {"mu": mu, "error": error}
-
-
-def digits(_: Study, inputs: Inputs) -> Rows:
-    """The share of the unlabelled digits that each fit gets wrong."""
-    samples, fits = inputs.arrays
-    for name, predicted in fits.items():
-        method, labelled, replicate = name.split("/")
-        hidden = samples[key("order", replicate)][int(labelled) :]
-        error = np.mean(predicted[hidden] != samples["classes"][hidden])
-        yield {"method": method, "labelled": labelled, "replicate": replicate, "error": error}
 
 
 def means(_: Study, inputs: Inputs) -> dict[str, Any]:

@@ -1,8 +1,11 @@
 """The runs of the plain grids, with the errors that were measured on them."""
 
+import csv
 import itertools
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
+from operator import call, itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,29 +15,31 @@ from boundaudit.papers.wang2017 import theorem2, theorem3
 from boundaudit.papers.wang2017.manifolds import GraphOnManifold, OnManifold
 from boundaudit.papers.wang2017.problems import norm
 from boundaudit.pipeline.files import Inputs, Study
-from boundaudit.pipeline.rows import read_rows
 from boundaudit.seeds import stream
 
-PROBLEM = ["manifold", "operator", "unlabelled", "smoothness", "dependence"]
+PROBLEM = {"manifold": str, "operator": str, "unlabelled": int, "smoothness": float}
+PROBLEM |= {"dependence": int}
+GIVEN = ["features", "ambient", "weight", "noise", "seed"]
+OWN = "paper", 1  # the schedule and its prefactor
 
 
 def measured(study: Study, inputs: Inputs) -> dict[Run, Any]:
-    """The cells of the μ grid and of the paper's own schedule."""
-    # Read directly, since `inputs` would keep the whole table while the claims are judged.
-    if (errors := read_rows(*inputs.paths)).empty:
-        return {}
-    own = (errors["schedule"] == "paper") & (errors["prefactor"] == 1)
-    by = [*PROBLEM, "size", "mu"]
-    errors = errors[own | (errors["schedule"] == "grid")].drop_duplicates([*by, "replicate"])
-    given = {
-        name: getattr(study, name) for name in ("features", "ambient", "weight", "noise", "seed")
-    }
-    columns = {f"{name}_error": errors[name].to_numpy() for name in ("sample", "total")}
-    problem, runs = cache(OnManifold), {}
-    for labels, rows in sorted(errors.groupby(by).indices.items()):
-        *fields, size, mu = (np.asarray(label).item() for label in labels)
+    """The cells of the μ grid and of the paper's own schedule. pandas would take 50 MB more."""
+    errors: dict[Any, dict[str, Any]] = defaultdict(dict)
+    labels = itemgetter(*PROBLEM, "size", "mu")
+    for path in inputs.paths:
+        with path.open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                if row["schedule"] == "grid" or (row["schedule"], float(row["prefactor"])) == OWN:
+                    pair = float(row["sample"]), float(row["total"])
+                    errors[labels(row)][row["replicate"]] = pair
+    given = {name: getattr(study, name) for name in GIVEN}
+    kinds, problem, runs = [*PROBLEM.values(), int, float], cache(OnManifold), {}
+    cells = {tuple(map(call, kinds, texts)): found for texts, found in errors.items()}
+    for (*fields, size, mu), found in sorted(cells.items()):
         x = problem(**dict(zip(PROBLEM, fields, strict=True)), **given)
-        runs[Run(x, size, mu)] = {name: values[rows] for name, values in columns.items()}
+        sample, total = np.transpose(list(found.values()))
+        runs[Run(x, size, mu)] = {"sample_error": sample, "total_error": total}
     return runs
 
 
