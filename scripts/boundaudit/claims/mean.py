@@ -67,10 +67,8 @@ class MeanClaim(Drawn):
         return None if lowest is None or lowest == -math.inf else as_float(lowest)
 
     def _within(self, cell: Cell, values: np.ndarray) -> np.ndarray:
-        function, lowest = (
-            self.calls["statistic" if self.sample else "simulate"],
-            self._lowest(cell),
-        )
+        function = self.calls["statistic" if self.sample else "simulate"]
+        lowest = self._lowest(cell)
         if not np.isfinite(values).all():
             raise function.mistake(cell, "returned an infinite value: an overflow?", undefined=True)
         if (

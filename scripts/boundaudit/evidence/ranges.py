@@ -41,10 +41,8 @@ class Range(StandIn):
 
     def __init__(self, low: Any, high: Any) -> None:
         low, high = np.broadcast_arrays(np.asarray(low, float), np.asarray(high, float))
-        self.low, self.high = (
-            np.where(np.isnan(low), -np.inf, low),
-            np.where(np.isnan(high), np.inf, high),
-        )
+        self.low = np.where(np.isnan(low), -np.inf, low)
+        self.high = np.where(np.isnan(high), np.inf, high)
         self.shape = low.shape
 
     def elementwise(self, function: Any, *operands: Any) -> "Range":

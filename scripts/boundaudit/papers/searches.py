@@ -36,8 +36,6 @@ def search_all(study: Study, _: Inputs) -> Rows:
             continue
         # Parts that differ in their designed cases alone share a search.
         if (task := (replace(each.claim, part="", cases=()), each.spaces)) != last:
-            last, row = (
-                task,
-                searched(each, Options(seed=study.seed, alpha=alpha, budget=study.budget)),
-            )
+            last = task
+            row = searched(each, Options(seed=study.seed, alpha=alpha, budget=study.budget))
         yield row | {"part": each.claim.part}

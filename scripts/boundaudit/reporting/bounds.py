@@ -41,11 +41,9 @@ def _search_row(verdict: Verdict) -> Row:
     """The verdict of the search alone, at its witness or where the looseness was least."""
     search = verdict.search
     alone = Verdict(verdict.claim, search.finalists if search else (), search)
-    best, least, known = (
-        alone.decisive,
-        alone.least_loose(),
-        alone.decisive.status != "inconclusive",
-    )
+    best = alone.decisive
+    least = alone.least_loose()
+    known = alone.decisive.status != "inconclusive"
     return {
         "search": alone.verdict if search else "",
         "search_cells": search.cells if search else math.nan,

@@ -53,11 +53,9 @@ def cause(verdict: Verdict, found: Finding) -> str:
 
 
 def advice(verdict: Verdict) -> str:
-    best, search, words = (
-        verdict.decisive,
-        verdict.search,
-        [NOTHING_JUDGED.get(verdict.verdict, "")],
-    )
+    best = verdict.decisive
+    search = verdict.search
+    words = [NOTHING_JUDGED.get(verdict.verdict, "")]
     if verdict.verdict == "inconclusive":
         late = (each for each in verdict.cells if each.cause == "time")
         words += [cause(verdict, next(late, best))]
@@ -105,10 +103,8 @@ def _slack(found: Finding) -> str:
 def result(verdict: Verdict, found: Finding) -> str:
     claim = verdict.claim
     if claim.up_to_constant:
-        growing, error = (
-            _limits(verdict.trending("growing")),
-            f" ± {found.error:.2g}" * bool(found.error),
-        )
+        growing = _limits(verdict.trending("growing"))
+        error = f" ± {found.error:.2g}" * bool(found.error)
         how = f", rising as {growing}" if growing else f" ({found.evidence})"
         return f"constant {found.constant:.4g}{error}{how}" * (found.status == "consistent")
     if (slack := _slack(found) if found.status == "consistent" else "") or not found.evidence:
@@ -161,10 +157,8 @@ def _more_effort(search: Search) -> str:
     before, after = search.halfway
     if not -1000 < before <= after < math.inf:
         return ""
-    gain, more = (
-        math.expm1(min(after - before, 50)),
-        "--seconds" if search.covered == "seconds" else "--budget",
-    )
+    gain = math.expm1(min(after - before, 50))
+    more = "--seconds" if search.covered == "seconds" else "--budget"
     if gain < 0.01:
         return f"Its second half came under 1% nearer to failing: a larger {more} adds little."
     nearer = f"{gain:.0%}" if gain < 1 else f"{gain + 1:.2g} times"

@@ -132,10 +132,8 @@ class History:
         for each in candidates:
             self.spent += self.budget.cost(each)
             self.skipped += bool(each.error)
-            self.error, self.vacuous = (
-                self.error or each.error,
-                each if each.vacuous else self.vacuous,
-            )
+            self.error = self.error or each.error
+            self.vacuous = each if each.vacuous else self.vacuous
             self.random[bool(each.error)] += each.random and bool(
                 each.finding or each.error or each.vacuous
             )

@@ -68,10 +68,8 @@ class Levels:
     def worst(self, listing: Listing) -> float | None:
         """The coordinate at which the true tail's exponent comes nearest to the stated one."""
         order = listing.values[0].argsort()[::-1]
-        values, tails = (
-            listing.values[0][order],
-            np.log(listing.outcomes.weights[order].astype(float).cumsum()),
-        )
+        values = listing.values[0][order]
+        tails = np.log(listing.outcomes.weights[order].astype(float).cumsum())
         place = None
         for _ in range(STEPS):
             thresholds, logs, places = np.array(sorted(self.rows)).T

@@ -20,12 +20,10 @@ class Progress(tqdm):
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         look = {"bar_format": "{desc}: {elapsed}{postfix}", "miniters": 0, "leave": False}
         super().__init__(desc=label, disable=not (shown and watched), delay=QUIET_SECONDS, **look)
-        self.label, self.lines, self.jobs, self.process = (
-            label,
-            shown and not watched,
-            jobs,
-            os.getpid(),
-        )
+        self.label = label
+        self.lines = shown and not watched
+        self.jobs = jobs
+        self.process = os.getpid()
         self.steps = self.draws = 0
         self.begun = self.written = time.monotonic()
 
@@ -42,10 +40,8 @@ class Progress(tqdm):
         self.steps, self.draws = self.steps + 1, self.draws + count
         if (self.disable and not self.lines) or os.getpid() != self.process:
             return
-        done, now = (
-            f"{self.steps:,} steps" + f", {self.draws:,} draws" * bool(self.draws),
-            time.monotonic(),
-        )
+        done = f"{self.steps:,} steps" + f", {self.draws:,} draws" * bool(self.draws)
+        now = time.monotonic()
         done += "; --seconds sets a limit" * (now - self.begun > LINE_SECONDS)
         if not self.lines:
             self.set_postfix_str(done, refresh=False)

@@ -161,8 +161,6 @@ class Automaton:
         for _ in range(steps):
             old, move = possible[state].nonzero()
             paths = np.column_stack([paths[old], self.emitted[state[old], move].astype(np.int32)])
-            masses, state = (
-                masses[old] * self.chances[state[old], move],
-                self.following[state[old], move],
-            )
+            masses = masses[old] * self.chances[state[old], move]
+            state = self.following[state[old], move]
         return paths, masses

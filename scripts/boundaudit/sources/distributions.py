@@ -29,11 +29,9 @@ def _unshifted(law: Any) -> tuple[Any, tuple[Any, ...], dict[str, Any], Any]:
 
     SciPy casts shifted draws to integers, and misses shifted atoms by rounding.
     """
-    family, given, named = (
-        getattr(law, "dist", law),
-        getattr(law, "args", ()),
-        getattr(law, "kwds", {}),
-    )
+    family = getattr(law, "dist", law)
+    given = getattr(law, "args", ())
+    named = getattr(law, "kwds", {})
     shift = given[family.numargs] if len(given) > family.numargs else named.get("loc", 0)
     return family, given[: family.numargs], {k: v for k, v in named.items() if k != "loc"}, shift
 

@@ -235,10 +235,8 @@ class Paths(Finite):
         machine, rows = self.automaton, variables.reshape(-1, self.shape[-1] + 1).T.copy()
         state = chosen(machine.initial, rows[0], scale).astype(np.intp)
         edges, moves = cuts(machine.chances, scale).T.copy(), machine.chances.shape[1]
-        following, path = (
-            machine.following.ravel(),
-            np.empty((len(rows) - 1, rows.shape[1]), np.intp),
-        )
+        following = machine.following.ravel()
+        path = np.empty((len(rows) - 1, rows.shape[1]), np.intp)
         for move, row in zip(path, rows[1:], strict=True):
             np.multiply(state, moves, out=move)
             for edge in edges:

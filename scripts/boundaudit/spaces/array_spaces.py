@@ -56,10 +56,8 @@ def _patterned(
         part = np.abs(flat) / max(high - base, base - low, 1e-300)
         flat = base + flat * part ** (60 * (style - 0.5))
     elif style < 0.87:
-        flat, count = (
-            np.full(size, base),
-            1 + among(max(style - 0.76, 0) / 0.11, 3) + (style > 0.76),
-        )
+        flat = np.full(size, base)
+        count = 1 + among(max(style - 0.76, 0) / 0.11, 3) + (style > 0.76)
         flat[[among(point.pick(f"{name}/{i}"), size) for i in range(count)]] = entries(count, 0.25)
     else:
         first = 1 + among(point.take(name + "/block", 1)[0], size)

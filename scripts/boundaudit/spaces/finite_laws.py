@@ -38,13 +38,11 @@ class Laws(Space):
     """Extreme laws nearly always have two or three atoms, often at the ends, and one is rare."""
 
     def __init__(self, low: float, high: float, mean: Any, var: Any, most: int) -> None:
-        self.low, self.high, self.mean, self.var, self.most = (
-            float(low),
-            float(high),
-            mean,
-            var,
-            most,
-        )
+        self.low = float(low)
+        self.high = float(high)
+        self.mean = mean
+        self.var = var
+        self.most = most
         # Atoms lie evenly within `scale` of the anchor, and evenly in the logarithm beyond.
         self.anchor = min(max(0.0, self.low), self.high) if mean is None else float(mean)
         room = min(self.anchor - low, high - self.anchor)
@@ -224,10 +222,8 @@ class LawsOf(Space):
         for atom, weight in zip(atoms, weights, strict=True):
             if weight:
                 merged.setdefault(identity(atom), [atom, 0.0])[1] += weight
-        atoms, chances = (
-            [atom for atom, _ in merged.values()],
-            _normalised([w for _, w in merged.values()]),
-        )
+        atoms = [atom for atom, _ in merged.values()]
+        chances = _normalised([w for _, w in merged.values()])
         return Built({"atoms": atoms, "weights": chances}, Law(list(map(value_of, atoms)), chances))
 
     def at(self, point: Point, name: str, scope: Scope) -> Built:

@@ -100,10 +100,8 @@ class ProcessesOf(Processes):
 
     def _built(self, table: np.ndarray, chances: np.ndarray, atoms: list[Any]) -> Built:
         used, table = np.unique(table, return_inverse=True)
-        atoms, table = (
-            [atoms[index] for index in used],
-            table.reshape(chances.shape * len(self.shape)),
-        )
+        atoms = [atoms[index] for index in used]
+        table = table.reshape(chances.shape * len(self.shape))
         process = Process(table, chances, list(map(value_of, atoms)))
         return Built({"table": table, "chances": chances, "atoms": atoms}, process)
 
@@ -163,12 +161,10 @@ class Chains(Space):
     """One coordinate slows the whole chain, and others make states or moves rare."""
 
     def __init__(self, states: int, low: float, high: float, reversible: bool) -> None:
-        self.states, self.low, self.high, self.reversible = (
-            states,
-            float(low),
-            float(high),
-            reversible,
-        )
+        self.states = states
+        self.low = float(low)
+        self.high = float(high)
+        self.reversible = reversible
 
     def _values(self, point: Point, name: str) -> np.ndarray:
         style = point.pick(name + "/values")
@@ -253,10 +249,8 @@ class Martingales(Space):
         places = inside(point.take(name, 2 * count), 0.15).reshape(-1, 2)
         following = [among(point.pick(f"{name}/{i}"), count) for i in range(2 * count)]
         for state in range(count - 1):  # every state is reached
-            side, style = (
-                int(point.pick(f"{name}/side{state}") < 0.5),
-                point.pick(f"{name}/to{state}"),
-            )
+            side = int(point.pick(f"{name}/side{state}") < 0.5)
+            style = point.pick(f"{name}/to{state}")
             following[2 * state + side] = state + 1
             if style < 0.6:  # the state is left only by a long and rare step
                 following[2 * state + 1 - side], places[state, side] = state, 1

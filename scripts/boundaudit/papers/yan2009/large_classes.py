@@ -197,10 +197,8 @@ class Choices(Learning):
 
         Its lattice has LATTICE steps in all, and its masses are good to about 1e-15.
         """
-        d, (sums, masses) = (
-            self.dimension,
-            moving_sum_masses(self.chance, self.dependence, size, 42),
-        )
+        d = self.dimension
+        sums, masses = moving_sum_masses(self.chance, self.dependence, size, 42)
         shift = sums / ((self.dependence + 1) * size) - self.chance
         wrong = (self.first - self.second) * shift > self.cost
         if statistic == "excess":

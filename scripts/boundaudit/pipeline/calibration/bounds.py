@@ -123,19 +123,15 @@ def _tails() -> Iterator[Experiment]:
     grid, space = {"index": range(CELLS)}, {"index": spaces.reals(0, CELLS)}
     for alpha in (ALPHA, LOOSE):
         yield _wrong(f"equality in {CELLS} cells", _uniform(1, 2000, grid=grid), 0.1, alpha=alpha)
-    name, claim = (
-        f"1.5% against a stated 1%, in one cell of {CELLS}",
-        _uniform(1.5, 20_000, grid=grid),
-    )
+    name = f"1.5% against a stated 1%, in one cell of {CELLS}"
+    claim = _uniform(1.5, 20_000, grid=grid)
     yield _row(name, claim, "refuted", {}, least=0.8, share=0.05)
 
     yield _wrong(
         "search: equality in all the space", _uniform(1, 2000, space=space), 0.08, budget=40
     )
-    name, claim = (
-        "search: 2% against a stated 1%, in a twelfth of the space",
-        _uniform(2, 20_000, space=space),
-    )
+    name = "search: 2% against a stated 1%, in a twelfth of the space"
+    claim = _uniform(2, 20_000, space=space)
     yield _row(name, claim, "refuted", {"budget": 200}, least=0.8, share=0.04)
 
     yield _wrong("the order matters: equality", _ordered(range(16, 19), 1), 0.1)
@@ -181,10 +177,8 @@ def _constants() -> Iterator[Experiment]:
         yield _wrong(f"up to a constant: {name}", claim, 0.06, "growing")
     claim = _constant(_blocks, [2, 3, 4, 6, 8, 10], lambda n: n**0.25, 300)
     yield _wrong("up to a constant: a fourth root is missing, noisy", claim, 0.06, "consistent")
-    name, claim = (
-        "up to a constant: a logarithm is missing",
-        _constant(_maximum, sizes, lambda: 1, 20_000),
-    )
+    name = "up to a constant: a logarithm is missing"
+    claim = _constant(_maximum, sizes, lambda: 1, 20_000)
     yield _row(name, claim, "growing", {}, least=0.8, share=0.03)
 
 

@@ -62,11 +62,9 @@ def with_moments(law, low, high, mean=None, var=None):
 
     def solved(mean, kept):
         """The heaviest atoms get new weights. Two are too few for a variance, so one moves."""
-        atoms, weights, count = (
-            law.atoms.copy(),
-            law.weights.copy(),
-            min(len(moments), len(law.atoms)),
-        )
+        atoms = law.atoms.copy()
+        weights = law.weights.copy()
+        count = min(len(moments), len(law.atoms))
         if count < len(moments):
             atoms[1 - kept] = mean + var / (mean - atoms[kept])
         free = numpy.argsort([-float(w.value) for w in weights], kind="stable")[:count]
