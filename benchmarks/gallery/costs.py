@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from benchmarks.gallery import timed
 
-from boundaudit import Law, Sample, TailClaim
+from boundaudit import Chain, Law, Sample, TailClaim
 from boundaudit.evidence.effort import LISTING
-from boundaudit.sources.processes import Chain
 
 ACCURACY = 0.1
 

@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from boundaudit.sources.base import Source as Source
     from boundaudit.sources.laws import Law as Law
     from boundaudit.sources.listing import each as each
+    from boundaudit.sources.processes import Chain as Chain
+    from boundaudit.sources.processes import Martingale as Martingale
+    from boundaudit.sources.processes import Process as Process
+    from boundaudit.sources.records import Record as Record
     from boundaudit.sources.sample import Sample as Sample
 
 _HOMES = {
@@ -31,6 +35,10 @@ _HOMES = {
     "snakefile": "pipeline.project",
     "InequalityClaim": "claims.inequality",
     "Law": "sources.laws",
+    "Chain": "sources.processes",
+    "Martingale": "sources.processes",
+    "Process": "sources.processes",
+    "Record": "sources.records",
     "each": "sources.listing",
     "Source": "sources.base",
     "MeanClaim": "claims.mean",

@@ -197,3 +197,24 @@ def test_any_number_of_jobs_gives_the_same_report():
     alone = list(check(claims, budget=150))
     assert list(check(claims, budget=150, jobs=2)) == alone
     assert [check(claim, budget=150, jobs=2)[0] for claim in claims] == alone
+
+
+def hidden(real):
+    """In floats every cell fails, and in truth only one."""
+    return InequalityClaim(
+        name="hidden",
+        space={"i": range(40)},
+        left=lambda i: 1.5 if i == real else (0.1 + 0.2 - 0.3) * 1e17,
+        right=lambda: 1,
+    )
+
+
+@pytest.mark.parametrize("real", [4, 21, 37])
+def test_failures_that_rounding_made_do_not_hide_a_smaller_real_one(real):
+    assert check(hidden(real), progress=False)[0]["witness"] == {"i": real}
+
+
+def test_failures_that_are_too_many_to_settle_leave_the_verdict_open(monkeypatch):
+    assert check(hidden(None), progress=False)[0]["verdict"] == "consistent"
+    monkeypatch.setattr(witnesses, "MOST_DISMISSED", 5)
+    assert check(hidden(21), progress=False)[0]["verdict"] == "inconclusive"

@@ -34,10 +34,7 @@ class Search:
     finalists: tuple[Finding, ...] = ()
     by_size: tuple[Finding, ...] = ()
     covered: str = "budget"  # or "space", "seconds", "witness"
-    halfway: tuple[float, float] = (
-        math.nan,
-        math.nan,
-    )
+    halfway: tuple[float, float] = (math.nan, math.nan)
 
 
 @dataclass(frozen=True)

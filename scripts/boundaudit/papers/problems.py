@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from boundaudit import Law, Sample, Source, spaces
+from boundaudit import Law, Record, Sample, Source, spaces
 from boundaudit.data.masses import run_masses
-from boundaudit.sources.notation import as_json
-from boundaudit.sources.records import Record
 
 LISTED = {1: 60, 2: 60, 3: 24, 4: 7}  # the longest sample of a process on so many atoms
 
@@ -24,9 +22,9 @@ class Problem:
 
         def __getattr__(self, name: str) -> Any: ...
 
-    def as_json(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, Any]:
         values = {item.name: getattr(self, item.name) for item in fields(self)}
-        return as_json({"name": type(self).__name__, **values})
+        return {"name": type(self).__name__, **values}
 
 
 def problems(kind: type[Problem], **ranges: Any) -> Any:

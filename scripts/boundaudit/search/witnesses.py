@@ -36,6 +36,7 @@ STYLES = ("exponent", "quantile", "ratio", "gap")  # of each restart in turn
 LENGTHS = (15, 25, 40)  # cells for each coordinate, in a first, second and later turn
 WIDEST = 30  # more coordinates make no restart longer, since more restarts then do better
 FAR = 1e-3  # a tightness at which splitting in full would cost much, and tell little
+MOST_DISMISSED = 1000  # failures that scrutiny may put down to rounding, one by one
 SIZES = 4  # of the bound, at which its tightness is reported
 
 Plan = Callable[[Any], Iterable[Candidate]]
@@ -51,7 +52,7 @@ def _batches(count: int) -> list[list[int]]:
 class WitnessSearch(Searcher):
     def __init__(self, claim: Bound, context: Context, cells: int | None) -> None:
         super().__init__(claim, context, cells, "search")
-        self.tests = 0
+        self.tests = self.dismissed = 0
         self.level: str | None = None
         self.confirmed: dict[Any, Finding] = {}
 
@@ -110,17 +111,16 @@ class WitnessSearch(Searcher):
         stops = [] if self.members() else ["exact", *drawn]
         for candidates in self.context.map(partial(self._run, plan, stops), items):
             self.history.add(candidates)
-            best = max(
-                candidates, key=lambda each: (each.suspect, each.score()), default=Candidate(None)
-            )
-            if not (found := best.finding):
-                continue
-            if best.suspect and found.evidence == "exact":
-                yield replace(found, cell=self.cell(best))
-            elif best.suspect or (found.trials and best.score() > 0 and self.tests < 2):
-                sure = self.confirm(self.cell(best), EARLY, early=0.1)
-                if sure and sure.status == "refuted":
-                    yield sure
+            ranked = sorted(candidates, key=lambda x: (x.suspect, x.score()), reverse=True)
+            for best in ranked[: max(sum(x.suspect for x in ranked), 1)]:
+                if not (found := best.finding):
+                    continue
+                if best.suspect and found.evidence == "exact":
+                    yield replace(found, cell=self.cell(best))
+                elif best.suspect or (found.trials and best.score() > 0 and self.tests < 2):
+                    sure = self.confirm(self.cell(best), EARLY, early=0.1)
+                    if sure and sure.status == "refuted":
+                        yield sure
             if self.context.seconds < 0 or self.history.spent > 1:
                 return
 
@@ -213,28 +213,34 @@ class WitnessSearch(Searcher):
         """Each cell that fails in full, or is among the finalists. None is scrutinised yet."""
         return itertools.chain(self._climbs(), self._finalists())
 
+    def _vetted(self, found: Finding) -> Finding:
+        """Past a limit, a failure is left open, so that rounding cannot take all the time."""
+        refuted = found.status == "refuted"
+        late = refuted and self.dismissed >= MOST_DISMISSED
+        found = found.open("rounding", suspect=True) if late else self.scrutiny.vetted(found)
+        self.dismissed += refuted and found.status != "refuted"
+        self.confirmed[identity(inputs_of(found.cell))] = found
+        return found
+
     def _witness(self, found: Finding) -> Finding | None:
         """The simplest cell on the way from this one that stands in its own right."""
+        if self.dismissed and (found := self._vetted(found)).status != "refuted":
+            return None  # where rounding has misled the search once, scrutiny comes first
         path, most = Shrinker(self, found).run(), min(self.tests + LAST, TESTS)
         for cell in [*path[:0:-1][:LAST], path[0]]:
-            if (sure := self.confirm(cell, most)) and sure.status == "refuted":
-                sure = self.confirmed[identity(inputs_of(cell))] = self.scrutiny.vetted(sure)
+            sure = self.confirm(cell, most)
+            if sure and sure.status == "refuted":
+                sure = sure if sure.certificate else self._vetted(sure)
                 if sure.status == "refuted":
                     return sure
         return None
 
     def run(self) -> Search:
         with quietly():
-            for found in self.suspects():
-                if found.status == "refuted" and found.certificate is None:
-                    if witness := self._witness(found):
-                        return self.summary(witness, covered="witness")
-                elif found.certificate is None:
-                    found = self.confirmed[identity(inputs_of(found.cell))] = self.scrutiny.vetted(
-                        found
-                    )
-                    if found.status == "refuted":
-                        return self.summary(found, covered="witness")
+            for found in (each for each in self.suspects() if each.certificate is None):
+                last = self._witness(found) if found.status == "refuted" else self._vetted(found)
+                if last and last.status == "refuted":
+                    return self.summary(last, covered="witness")
         finalists = tuple(replace(each, listing=None) for each in self.confirmed.values())
         sized = (
             self.confirmed.get(identity(inputs_of(self.cell(each)))) for _, each in self._by_size()

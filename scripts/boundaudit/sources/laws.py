@@ -12,7 +12,7 @@ import numpy as np
 
 from boundaudit.errors import ClaimError
 from boundaudit.sources.checked import checked
-from boundaudit.sources.notation import as_json, as_lines
+from boundaudit.sources.notation import as_lines
 from boundaudit.sources.records import Record, leaves, mapped, stacked, taken
 
 
@@ -122,8 +122,8 @@ class Law:
         )
         return {"atoms": listed, "weights": self.weights.astype(float, copy=False)}
 
-    def as_json(self) -> dict[str, Any]:
-        return as_json(self.parts())
+    def as_data(self) -> dict[str, Any]:
+        return self.parts()
 
     def __str__(self) -> str:
         return "\n".join(as_lines(self.parts()))

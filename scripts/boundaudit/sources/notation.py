@@ -79,7 +79,7 @@ def as_json(value: Any) -> Any:
         return list(map(as_json, value))
     if isinstance(value, dict):
         return {str(key): as_json(item) for key, item in value.items()}
-    return value.as_json() if hasattr(value, "as_json") else _name(value)
+    return as_json(value.as_data()) if hasattr(value, "as_data") else _name(value)
 
 
 class _Itself:
@@ -108,7 +108,7 @@ def identity(value: Any) -> Any:
         return value
     if isinstance(value, Record):
         return identity(vars(value))
-    if hasattr(value, "as_json") and hasattr(value, "parts"):
+    if hasattr(value, "as_data") and hasattr(value, "parts"):
         return identity(value.parts())
     return value if isinstance(value, Fraction) else _Itself(value)
 
@@ -118,7 +118,7 @@ def is_compound(value: Any) -> bool:
     if isinstance(value, list | tuple) and not isinstance(value, Built):
         return any(map(is_compound, value))
     array = isinstance(value, np.ndarray) and value.ndim > 0
-    return array or isinstance(value, Built | Record) or hasattr(value, "as_json")
+    return array or isinstance(value, Built | Record) or hasattr(value, "as_data")
 
 
 def labelled(label: str, value: Any) -> list[str]:
@@ -200,4 +200,4 @@ def as_lines(value: Any) -> list[str]:
         return inline if len(inline) == 1 else _numbered(value)
     if isinstance(value, float | np.floating):
         return [shown(value)]
-    return (str(value) if hasattr(value, "as_json") else _name(native(value))).splitlines()
+    return (str(value) if hasattr(value, "as_data") else _name(native(value))).splitlines()

@@ -11,7 +11,7 @@ from boundaudit.errors import ClaimError
 from boundaudit.sources.automata import Automaton
 from boundaudit.sources.finite import Paths, Scale, chosen
 from boundaudit.sources.laws import Law, frozen
-from boundaudit.sources.notation import as_json, labelled, shown
+from boundaudit.sources.notation import labelled, shown
 from boundaudit.sources.records import leaves, stacked, taken
 from boundaudit.sources.stand_ins import StandIn, Unsupported
 from boundaudit.sources.unordered import Unordered
@@ -41,8 +41,12 @@ class Process(Law):
             raise ClaimError(
                 "a process's table needs m + 1 axes, each with an entry for each chance"
             )
+        if not chances.min() >= 0 or abs(chances.sum() - 1) > 1e-6:
+            raise ClaimError("a process's chances must be 0 or more, and add up to 1")
         atoms, which = (atoms, table) if indexed else np.unique(table, return_inverse=True)
         count = len(leaves(stacked(atoms) if isinstance(atoms, list) else atoms)[0])
+        if which.dtype.kind not in "iu" or which.min() < 0 or which.max() >= count:
+            raise ClaimError("a process's table must hold the indices of its atoms")
         masses = chances[words(len(chances), table.ndim)].prod(axis=1)
         super().__init__(atoms, np.bincount(which.ravel(), masses, count))
         vars(self).update(
@@ -126,7 +130,7 @@ class Chain(Law):
     def __init__(self, transition: Any, values: Any) -> None:
         transition = frozen(np.asarray(transition, float))
         square = np.ndim(values) == 1 and transition.shape == np.shape(values) * 2
-        if not square or transition.min() < 0 or np.abs(transition.sum(axis=1) - 1).max() > 1e-12:
+        if not (square and transition.min() >= 0 and np.abs(transition.sum(1) - 1).max() <= 1e-12):
             raise ClaimError(
                 "a chain needs a square matrix whose rows are laws, and a value a state"
             )
@@ -229,8 +233,8 @@ class Martingale:
     def parts(self) -> dict[str, Any]:
         return {"steps": self.steps, "following": self.following}
 
-    def as_json(self) -> dict[str, Any]:
-        return as_json(self.parts())
+    def as_data(self) -> dict[str, Any]:
+        return self.parts()
 
     def __str__(self) -> str:
         lines = ["martingale differences, from state 0"]

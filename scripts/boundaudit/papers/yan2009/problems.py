@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from boundaudit import Law, Source
+from boundaudit import Law, Process, Source
 from boundaudit.data.processes import bit_table
 from boundaudit.data.supports import atom_counts
 from boundaudit.papers.problems import Draws, Problem, sample
 from boundaudit.papers.yan2009.objectives import objective
-from boundaudit.sources.processes import Process
 
 FLOOR = 0.01  # added to a loss that can be 0, since the paper asks for a positive one
 LIFT = 1e-6  # the same in a search, as a share of the loss's range
