@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.linalg import eigh_tridiagonal, lapack
 
-from boundaudit.models import grids
+from boundaudit.models import grids, kernels
 from boundaudit.models.laprls import LapRLSCV
 from boundaudit.models.rows import Array
 from boundaudit.models.solvers import Fit, Problem, solve_features
@@ -39,8 +39,9 @@ class Refitting(LapRLSCV):
     def along(self, X: Array, ambient: float, mus: list[float]) -> Array:
         """The predictions of one output, with a row for each mu > 0."""
         fits = [solve_features(self.problem_, ambient, mu)[0] for mu in mus]
-        similarities = self.problem_.kernel(X, fits[0].centers)
-        return np.array([similarities @ fit.coefficients[:, 0] + fit.intercept for fit in fits])
+        coefficients = np.hstack([fit.coefficients for fit in fits])
+        values = kernels.expand(self.problem_.kernel, X, fits[0].centers, coefficients)
+        return values.T + [fit.intercept for fit in fits]
 
     @cached_property
     def _modes(self) -> tuple[Array, Array]:
