@@ -214,6 +214,18 @@ def test_failures_that_rounding_made_do_not_hide_a_smaller_real_one(real):
     assert check(hidden(real), progress=False)[0]["witness"] == {"i": real}
 
 
+def test_nor_do_they_hide_a_listed_tail():
+    claim = TailClaim(
+        name="hidden",
+        space={"i": range(40)},
+        sample=lambda: Sample(stats.bernoulli(0.5), 3),
+        statistic=lambda x: x.sum(-1),
+        threshold=lambda: 2.5,
+        probability=lambda i: 0.124 if i == 21 else 0.125 - (0.1 + 0.2 - 0.3) * 1e15,
+    )
+    assert check(claim, progress=False)[0]["witness"] == {"i": 21}
+
+
 def test_failures_that_are_too_many_to_settle_leave_the_verdict_open(monkeypatch):
     assert check(hidden(None), progress=False)[0]["verdict"] == "consistent"
     monkeypatch.setattr(witnesses, "MOST_DISMISSED", 5)

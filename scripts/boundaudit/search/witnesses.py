@@ -222,18 +222,19 @@ class WitnessSearch(Searcher):
         self.confirmed[identity(inputs_of(found.cell))] = found
         return found
 
+    def _standing(self, cell: Cell, most: int) -> Finding | None:
+        """The cell's finding, if it fails in full and under scrutiny."""
+        if (found := self.confirm(cell, most)) and found.status == "refuted":
+            found = found if found.certificate else self._vetted(found)
+        return found if found and found.status == "refuted" else None
+
     def _witness(self, found: Finding) -> Finding | None:
         """The simplest cell on the way from this one that stands in its own right."""
-        if self.dismissed and (found := self._vetted(found)).status != "refuted":
+        if self.dismissed and not self._standing(found.cell, self.tests):
             return None  # where rounding has misled the search once, scrutiny comes first
         path, most = Shrinker(self, found).run(), min(self.tests + LAST, TESTS)
-        for cell in [*path[:0:-1][:LAST], path[0]]:
-            sure = self.confirm(cell, most)
-            if sure and sure.status == "refuted":
-                sure = sure if sure.certificate else self._vetted(sure)
-                if sure.status == "refuted":
-                    return sure
-        return None
+        standing = (self._standing(cell, most) for cell in [*path[:0:-1][:LAST], path[0]])
+        return next(filter(None, standing), None)
 
     def run(self) -> Search:
         with quietly():
