@@ -10,7 +10,7 @@ from scipy.linalg import eigh_tridiagonal, lapack
 from boundaudit.models import grids, kernels
 from boundaudit.models.laprls import LapRLSCV
 from boundaudit.models.rows import Array
-from boundaudit.models.solvers import Fit, Problem, solve_features
+from boundaudit.models.solvers import Fit, Problem, solve
 
 
 class _Factored(grids.Dual):
@@ -38,7 +38,7 @@ class Refitting(LapRLSCV):
 
     def along(self, X: Array, ambient: float, mus: list[float]) -> Array:
         """The predictions of one output, with a row for each mu > 0."""
-        fits = [solve_features(self.problem_, ambient, mu)[0] for mu in mus]
+        fits = [solve(self.problem_, ambient, mu)[0] for mu in mus]
         coefficients = np.hstack([fit.coefficients for fit in fits])
         values = kernels.expand(self.problem_.kernel, X, fits[0].centers, coefficients)
         return values.T + [fit.intercept for fit in fits]

@@ -178,7 +178,7 @@ def solve(problem: Problem, ambient: float, mu: float, judged: Rows = _NONE) -> 
     problem = problem.at(mu)
     if problem.on_nodes:
         return _solve_nodes(problem, ambient, mu, judged)
-    return (_solve_dense if problem.is_dense else solve_features)(problem, ambient, mu, judged)
+    return (_solve_dense if problem.is_dense else _solve_features)(problem, ambient, mu, judged)
 
 
 def _too_weak(ambient: float, mu: float) -> ValueError:
@@ -229,9 +229,7 @@ def _solve_dense(problem: Problem, ambient: float, mu: float, judged: Rows) -> t
     return fit, misses / np.maximum(1 - fitted[:, outputs:].diagonal(), 1e-15)[:, None]
 
 
-def solve_features(
-    problem: Problem, ambient: float, mu: float, judged: Rows = _NONE
-) -> tuple[Fit, Array]:
+def _solve_features(problem: Problem, ambient: float, mu: float, judged: Rows) -> tuple[Fit, Array]:
     """Cholesky on the normal equations for the weights of the features."""
     (mean, gram, cross), m, basis = problem.moments, len(problem.y), problem.basis
     system = gram + m * mu * problem.penalty
@@ -254,6 +252,6 @@ def _solve_nodes(problem: Problem, ambient: float, mu: float, judged: Rows) -> t
     values = problem.nodes.values(mu).clip(y.min(axis=0), y.max(axis=0)) + problem.offset
     rows = np.flatnonzero(~np.isnan(values[:, 0]))
     ridge = replace(problem, labelled=rows, y=values[rows], weights=np.ones(len(rows)), graph=None)
-    fit, _ = solve_features(replace(ridge, known_basis=problem.basis), ambient, 0)
+    fit, _ = _solve_features(replace(ridge, known_basis=problem.basis), ambient, 0, _NONE)
     guesses = problem.nodes.held_out(mu) if len(judged) else y
     return fit, (problem.roots * (y - guesses))[judged]
