@@ -6,13 +6,20 @@ A diagonal operator is given as a vector.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any
 
 import numpy as np
-import scipy  # its parts load on first use
 from numpy.typing import ArrayLike
 
 GROUP = 96  # rows that one call of LAPACK rotates
+
+
+@cache
+def _lapack() -> Any:
+    """Only the fits to a sample pay for SciPy's import."""
+    return import_module("scipy.linalg.lapack")
 
 
 def _apply(operator: np.ndarray, vector: np.ndarray) -> np.ndarray:
@@ -36,7 +43,7 @@ class SamplePath:
     """(L_z + μA)⁻¹ as R⁻ᵀQ (S + μ)⁻¹ QᵀR⁻¹, for A = RRᵀ. S is tridiagonal; Q is never formed."""
 
     def __init__(self, gram: np.ndarray, root: np.ndarray) -> None:
-        self.root, lapack = root, scipy.linalg.lapack
+        self.root, lapack = root, _lapack()
         # A row and a column of zeros are added, since LAPACK's wrappers refuse a single one.
         whitened = np.zeros((len(root) + 1,) * 2)
         if root.ndim == 1:
@@ -52,12 +59,12 @@ class SamplePath:
     def _divide(self, rows: np.ndarray, transposed: bool) -> np.ndarray:
         if self.root.ndim == 1:
             return rows / self.root
-        return scipy.linalg.lapack.dtrtrs(self.root, rows.T, lower=1, trans=transposed)[0].T
+        return _lapack().dtrtrs(self.root, rows.T, lower=1, trans=transposed)[0].T
 
     def _rotated(self, rows: np.ndarray, transposed: str) -> np.ndarray:
         room = 1 if len(rows) == 1 else 200 * GROUP  # with more, LAPACK works in blocks
-        rest, rotate = rows[:, 1:].T, scipy.linalg.lapack.dormqr
-        rest[:] = rotate("L", transposed, self.reflectors, self.scales, rest, room)[0]
+        rest = rows[:, 1:].T
+        rest[:] = _lapack().dormqr("L", transposed, self.reflectors, self.scales, rest, room)[0]
         return rows
 
     def solve(self, rights: ArrayLike, mus: ArrayLike) -> np.ndarray:
@@ -71,7 +78,7 @@ class SamplePath:
         # All the systems are blocks of one tridiagonal matrix.
         beside, diagonal = np.tile(self.beside, mus.size)[:-1], self.diagonal + mus[..., None]
         right = np.repeat(projected, mus.shape[1], axis=0).ravel()
-        solved = scipy.linalg.lapack.dgtsv(beside, diagonal.ravel(), beside, right)[3]
+        solved = _lapack().dgtsv(beside, diagonal.ravel(), beside, right)[3]
         groups = np.append(solved, np.zeros(-mus.size % GROUP * side)).reshape(-1, GROUP, side)
         rows = np.vstack([self._divide(self._rotated(x, "N")[:, :-1], True) for x in groups])
         return rows[: mus.size].reshape(*mus.shape, -1)

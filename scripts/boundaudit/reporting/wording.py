@@ -4,8 +4,6 @@ import math
 import re
 from typing import Any
 
-from tabulate import tabulate
-
 from boundaudit.claims.base import MAX_TRIALS
 from boundaudit.claims.bound import Bound
 from boundaudit.claims.cells import describe
@@ -125,6 +123,8 @@ def _outcomes(outcomes: dict[str, Any], claim: Bound) -> list[str]:
     head = f"Of {outcomes['of']:,} outcomes, {count:,} {words}, "
     head += f"with probability {outcomes['probability']:.6g} in all"
     head += f". The {len(rows)} likeliest:" if count > len(rows) else ":"
+    from tabulate import tabulate  # it takes 3 MB, and most jobs print no table
+
     body = tabulate(table, ["sample", *keys], disable_numparse=True, maxcolwidths=[56] + [None] * 3)
     return [head, *body.splitlines()]
 
