@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_digits, make_moons
 
 from boundaudit.models.laprls import LapRLS, LapRLSCV
-from boundaudit.models.refits import Refitting, _Factored
+from boundaudit.models.refits import Refitting
 
 X, CLASSES = (part[:300] for part in load_digits(return_X_y=True))
 SIGNS = np.where(CLASSES[:, None] == np.arange(10), 1.0, -1.0)
@@ -39,13 +39,3 @@ def test_so_does_a_path_far_out_where_the_normal_equations_would_lose_their_digi
     y = np.where(np.arange(400) < 10, y, np.nan)
     path = Refitting(gamma=2.0).fit(X, y).along(X, 1e-10, [1e9])
     assert path[0] == pytest.approx(LapRLS(gamma=2.0, ambient=1e-10, mu=1e9).fit(X, y).predict(X))
-
-
-@pytest.mark.parametrize("least", [0.5, -1e-3])
-def test_a_factor_gives_the_inverse_even_if_rounding_has_left_a_negative_eigenvalue(least):
-    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(3, 3)))[0]
-    problem = Refitting().fit(X, labelled(np.arange(10))).problem_
-    matrix = axes * [least, 1, 2] @ axes.T
-    vectors, inverse = _Factored(problem, lambda _: matrix)._inverse(matrix, 1e-4)
-    truth = axes / (np.maximum([least, 1, 2], 0) + 1e-4) @ axes.T
-    assert vectors * inverse @ vectors.T == pytest.approx(truth)

@@ -6,7 +6,6 @@ formulas therefore weigh the penalties by m − 1, and agree with a refit.
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 from scipy import linalg
@@ -54,25 +53,15 @@ class Dual:
     """A ridge problem of the labels' size, whose kernel matrix depends on mu/ambient alone."""
 
     def __init__(self, problem: Problem, covariance: Callable[[float], Array]) -> None:
-        self.problem, self.right = problem, np.hstack([problem.targets, problem.roots])
+        self.problem = problem
         # The default grid has 72 points but only 16 ratios, and a row of it has 9.
-        prepare = self._prepare  # A cycle through `self` would keep the matrices alive.
-        self.prepared = lru_cache(10)(lambda ratio: prepare(covariance(ratio)))
-
-    @staticmethod
-    def _prepare(matrix: Array) -> Any:
-        return _spectrum(matrix)
-
-    def _inverse(self, prepared: Any, shift: float) -> tuple[Array, Array]:
-        """V and d, for which the inverse of the shifted matrix is V diag(d) Vᵀ."""
-        values, vectors = prepared
-        return vectors, 1 / (values + shift)
+        self.spectrum = lru_cache(10)(lambda ratio: _spectrum(covariance(ratio)))
 
     def fit(self, ambient: float, mu: float, count: int) -> tuple[Array, Array, Array]:
         """The dual coefficients, the intercept less the offset, and the leave-one-out misses."""
-        prepared, roots = self.prepared(float(f"{mu / ambient:.12e}")), self.problem.roots
-        vectors, inverse = self._inverse(prepared, count * ambient)
-        solved = vectors @ (inverse * (self.right.T @ vectors)).T
+        values, vectors = self.spectrum(float(f"{mu / ambient:.12e}"))
+        roots, inverse = self.problem.roots, 1 / (values + count * ambient)
+        solved = vectors @ (inverse * (np.hstack([self.problem.targets, roots]).T @ vectors)).T
         alpha, unit = solved[:, :-1], solved[:, -1:]
         share = self.problem.fit_intercept / np.vdot(roots, unit)
         intercept = share * roots.T @ alpha

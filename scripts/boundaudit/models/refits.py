@@ -5,28 +5,12 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, lapack
+from scipy.linalg import eigh_tridiagonal
 
 from boundaudit.models import grids, kernels
 from boundaudit.models.laprls import LapRLSCV
 from boundaudit.models.rows import Array
 from boundaudit.models.solvers import Fit, Problem, solve
-
-
-class _Factored(grids.Dual):
-    """Where a ratio has only a few ambients, a Cholesky factor for each beats the eigenvectors."""
-
-    @staticmethod
-    def _prepare(matrix: Array) -> Array:
-        return matrix
-
-    def _inverse(self, prepared: Array, shift: float) -> tuple[Array, Array]:
-        shifted, ones = prepared.copy(), np.ones(len(prepared))
-        shifted.flat[:: len(ones) + 1] += shift
-        factor, singular = lapack.dpotrf(shifted.T, lower=True, overwrite_a=True)
-        if singular:
-            return super()._inverse(grids.Dual._prepare(prepared.copy()), shift)
-        return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T, ones
 
 
 class Refitting(LapRLSCV):
@@ -55,7 +39,7 @@ class Refitting(LapRLSCV):
         """The predictions at all rows, a column an output, of the fit tuned on other labels."""
         (values, features), m = self._modes, len(rows)
         problem, Z = replace(self.problem_, labelled=rows, y=y, weights=np.ones(m)), features[rows]
-        dual = _Factored(problem, lambda ratio: (Y := Z / np.sqrt(1 + ratio * values)) @ Y.T)
+        dual = grids.Dual(problem, lambda ratio: (Y := Z / np.sqrt(1 + ratio * values)) @ Y.T)
         scale = len(self.problem_.y) / m  # Both default grids scale as 1/m.
         pairs = [(scale * ambient, scale * mu) for mu in self.mus_ for ambient in self.ambients_]
         ambient, mu = min(pairs, key=lambda pair: np.mean(dual.misses(*pair) ** 2))

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,7 @@ _TEXT += [
 def _field(value: Any) -> Any:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(_GUARDED) else value
-    return "" if isinstance(value, float) and value != value else value
+    return "" if isinstance(value, float) and math.isnan(value) else value
 
 
 def _parameters(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -52,12 +53,10 @@ def write_rows(path: Path, rows: "Iterable[Mapping[Any, Any]] | pd.DataFrame") -
         names = {name: None for row in head for name in row}
         head = [{**row, **dict(_parameters(row))} for row in head]
         names |= {name: None for row in head for name in row}
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(names)
+        writer = csv.DictWriter(file, list(names), lineterminator="\n")
+        writer.writeheader()
         for row in itertools.chain(head, rows):
-            if len(values := {**names, **row}.values()) > len(names):
-                raise ValueError(f"{path.name}: the first row lacks {row.keys() - names}")
-            writer.writerow(map(_field, values))
+            writer.writerow({name: _field(value) for name, value in row.items()})
 
 
 def read_rows(*paths: Path) -> "pd.DataFrame":

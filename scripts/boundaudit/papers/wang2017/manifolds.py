@@ -26,10 +26,7 @@ def graph_energy(values: np.ndarray) -> np.ndarray:
     """The matrix of the graph's term for each trial, in time linear in the number of nodes."""
     across, nodes = values.swapaxes(1, 2), values.shape[1]
     degrees, gram = values @ across.sum(axis=2, keepdims=True), across @ values
-    if degrees.min() < 0:  # a truncated kernel can have negative values
-        return 2 * (across @ (degrees * values) - gram @ gram) / nodes**2
-    rooted = np.sqrt(degrees) * values  # a matrix times its transpose takes half the work
-    return 2 * (rooted.swapaxes(1, 2) @ rooted - gram @ gram) / nodes**2
+    return 2 * (across @ (degrees * values) - gram @ gram) / nodes**2
 
 
 def moments(rng: np.random.Generator, trials: int, *given: Any) -> dict[str, np.ndarray]:
