@@ -116,10 +116,8 @@ def condensed_moments(
     total: np.ndarray | float = 0.0
     done = 0
     for size in sizes:
-        while done + BLOCK < size:
+        while done + BLOCK <= size:
             total += sums(done, done + BLOCK)
             done += BLOCK
-        whole = total + sums(done, size)
-        if size == done + BLOCK:
-            total, done = whole, size
-        yield nodes.moments(whole / size)
+        rest = sums(done, size) if done < size else 0.0
+        yield nodes.moments(np.add(total, rest) / size)

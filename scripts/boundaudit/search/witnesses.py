@@ -112,7 +112,7 @@ class WitnessSearch(Searcher):
         for candidates in self.context.map(partial(self._run, plan, stops), items):
             self.history.add(candidates)
             ranked = sorted(candidates, key=lambda x: (x.suspect, x.score()), reverse=True)
-            for best in ranked[: max(sum(x.suspect for x in ranked), 1)]:
+            for best in [each for each in ranked if each.suspect] or ranked[:1]:
                 if not (found := best.finding):
                     continue
                 if best.suspect and found.evidence == "exact":

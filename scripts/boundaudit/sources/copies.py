@@ -13,7 +13,7 @@ from boundaudit.sources.checked import checked
 from boundaudit.sources.records import Record
 
 LARGE = 100_000  # a larger array is lent read-only, since copying it for every call would be slow
-FIXED = {float, int, str, bool, type(None), range}
+_FIXED = {float, int, str, bool, type(None), range}
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:
@@ -29,7 +29,7 @@ def _array(array: np.ndarray) -> np.ndarray:
 
 
 def _fields(fields: dict[Any, Any]) -> dict[Any, Any]:
-    return {key: x if type(x) in FIXED else copied(x) for key, x in fields.items()}
+    return {key: x if type(x) in _FIXED else copied(x) for key, x in fields.items()}
 
 
 def _locked(value: Any) -> Any:
@@ -62,4 +62,4 @@ def _copier(kind: Any) -> Callable[[Any], Any]:
 
 def copied(value: Any) -> Any:
     kind: Any = type(value)
-    return value if kind in FIXED else _copier(kind)(value)
+    return value if kind in _FIXED else _copier(kind)(value)

@@ -1,6 +1,7 @@
 """One-versus-rest classification of scikit-learn's bundled digits, with and without the graph."""
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,14 +34,19 @@ def errors(study: Study, _: Inputs) -> Rows:
     def labelled(rows: np.ndarray) -> np.ndarray:
         return np.where(np.isin(np.arange(len(X)), rows)[:, None], signs, np.nan)
 
-    for method in ["ridge", *GRAPHS]:
-        # The kernel and the graph are those of every split: any labels will do to build them.
-        model = method in GRAPHS and Refitting(**GRAPHS[method]).fit(X, labelled(np.arange(10)))
-        for run, count in itertools.product(range(study.replicates), study.labelled):
-            rows, hidden = np.split(_order(stream(study.seed, "digits", run), classes), [count])
-            if model:
-                scores = model.relabelled(rows, signs[rows])
-            else:
-                scores = LapRLSCV(mus=[0]).fit(X, labelled(rows)).predict(X)
-            error = np.mean(scores[hidden].argmax(axis=1) != classes[hidden])
+    orders = [_order(stream(study.seed, "digits", run), classes) for run in range(study.replicates)]
+
+    def measured(method: str, scores: Callable[[np.ndarray], np.ndarray]) -> Rows:
+        for (run, order), count in itertools.product(enumerate(orders), study.labelled):
+            rows, hidden = order[:count], order[count:]
+            error = np.mean(scores(rows)[hidden].argmax(axis=1) != classes[hidden])
             yield {"method": method, "labelled": count, "replicate": run, "error": error}
+
+    def with_graph(**options: Any) -> Callable[[np.ndarray], np.ndarray]:
+        """The kernel and the graph are those of every split: any labels will do to build them."""
+        model = Refitting(**options).fit(X, labelled(np.arange(10)))
+        return lambda rows: model.relabelled(rows, signs[rows])
+
+    yield from measured("ridge", lambda rows: LapRLSCV(mus=[0]).fit(X, labelled(rows)).predict(X))
+    for method, options in GRAPHS.items():
+        yield from measured(method, with_graph(**options))
