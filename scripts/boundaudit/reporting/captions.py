@@ -1,29 +1,26 @@
-"""The captions of the figures that `claim_figures` draws."""
+"""A figure's caption, made of a sentence from each of its panels.
 
-from collections.abc import Mapping
+The code that draws a panel gives the sentence, so a caption describes only what is drawn.
+"""
 
-import pandas as pd
+from itertools import groupby
 
-from boundaudit.reporting.grid_tables import row_name, rows_of_claim
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-RATE = "The measured error against the size, on logarithmic axes, beside the stated slope."
-GRID = "The experiment's error beside the bound, in each cell of the grid."
-CELLS = "What was measured beside what is stated, where the claim fails or is tightest."
-# By the column of the cells that holds what is drawn.
-ILLUSTRATIONS = {
-    "lines": "The lines of the proof are shown with their values in one cell.",
-    "crossing": "The curves are the two sides, as one number of the witness moves and the others "
-    "stay. The claim fails where they are shaded.",
-}
+from boundaudit.reporting.style import panel_letters, panels_of
 
 
-def claim_captions(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
-    """By the name of the figure."""
-    cells = tables["cells"]
-    captions = dict.fromkeys(tables["rates"].get("claim", []), RATE)
-    for key, rows in cells.groupby(["claim", "form", "part"]) if len(cells) else ():
-        filled = rows.dropna(axis="columns", how="all")
-        illustrations = " ".join(text for name, text in ILLUSTRATIONS.items() if name in filled)
-        on_a_grid = len(rows_of_claim(tables["grids"], *key))
-        captions[row_name(*key)] = GRID if on_a_grid else illustrations or CELLS
-    return captions
+def explain(axes: Axes, sentence: str) -> None:
+    """Keep the panel's sentence in the label of its axes, which Matplotlib does not draw."""
+    axes.set_label(sentence)
+
+
+def caption(figure: Figure) -> str:
+    """Neighbours with one sentence share it. A figure with no panel has no caption."""
+    letters, parts = panel_letters(figure), []
+    drawn = [axes for axes in panels_of(figure) if axes.has_data()]
+    for sentence, panels in groupby(drawn, key=Axes.get_label):
+        named = ", ".join(letters[axes] for axes in panels if axes in letters)
+        parts.append(f"({named}) {sentence}" if named else str(sentence))
+    return " ".join(parts)

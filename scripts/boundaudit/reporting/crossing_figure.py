@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from boundaudit.claims.base import Row
 from boundaudit.reporting import layout, ticks
+from boundaudit.reporting.captions import explain
 from boundaudit.reporting.style import BLACK, GREY, PRINTED, SMALL_FONT
 
 LOG_SPREAD = 100  # positive values that span this factor get a log axis
@@ -67,6 +68,11 @@ def crossing_panel(curve: Row, axes: Axes) -> None:
     else:
         axes.yaxis.set_major_formatter("{x:g}")  # a common factor would be written over the title
     layout.set_panel_title(axes, "both sides")
+    explain(
+        axes,
+        f"Both sides as {curve['name']} moves and the rest of the witness stays. The claim fails "
+        "where the panel is shaded.",
+    )
     axes.set_xlabel(layout.folded(curve["name"], layout.label_room(axes), max_lines=2))
     axes.set_ylabel(curve["quantity"])
     _legend_above(axes)
@@ -88,5 +94,6 @@ def lines_panel(lines: Row, axes: Axes) -> None:
     else:
         axes.yaxis.set_major_formatter("{x:.8g}")
     layout.set_panel_title(axes, "the lines")
+    explain(axes, "The value of each line of the proof, in one cell.")
     axes.set_ylabel("value in the shared cell")
     _legend_above(axes)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
 from boundaudit.reporting import layout
+from boundaudit.reporting.captions import explain
 from boundaudit.reporting.crossing_figure import crossing_panel, lines_panel
 from boundaudit.reporting.grid_figure import grid_figure
-from boundaudit.reporting.grid_tables import rows_of_claim
+from boundaudit.reporting.grid_tables import row_name, rows_of_claim
 from boundaudit.reporting.rate_figure import rate_figure
 from boundaudit.reporting.style import BLACK, GREY, PRINTED, SMALL_FONT
 from boundaudit.reporting.witness_figure import Panel, growth_panel, witness_panels
+from boundaudit.sources import notation
 
 # The most cells that are listed. A narrow figure lists them twice, one panel above the other.
 MAX_CELLS, MAX_CELLS_NARROW = 20, 6
@@ -25,10 +28,10 @@ LOG_SPREAD = 100  # values that span this factor get a log axis, with two powers
 SHORT_VALUE = 20  # a list or a record of more letters than this is left out of a cell's label
 LABEL_SHARE = 0.45  # of the figure's width, for the cells' labels
 AXIS_HEIGHT = 0.85  # inches for a panel's title, x ticks and x label
-# The cells' order: the cell with panels of its own, the refuted, the decided, then by the largest
-# constant, then the tightest.
+# The cells' order: the one that the verdict speaks of, the refuted, the decided, then by the
+# largest constant, then the tightest.
 ASCENDING = {
-    "illustrated": False,
+    "decisive": False,
     "holds": True,
     "unsure": True,
     "constant": False,
@@ -45,7 +48,7 @@ def _cell_text(cell: str) -> str:
     parts = []
     for key, value in json.loads(cell).items():
         if isinstance(value, float):
-            parts.append(f"{key}={value:.6g}")
+            parts.append(f"{key}={notation.shown(value)}")
         elif not isinstance(value, dict | list) or len(str(value)) < SHORT_VALUE:
             parts.append(f"{key}={value}")
     return ", ".join(parts).replace("\n", " ")
@@ -98,7 +101,7 @@ def _pairs(axes: Axes, measured_and_stated: pd.DataFrame) -> None:
 def _ranked(judged: pd.DataFrame) -> pd.DataFrame:
     unsure = judged["status"] == "inconclusive"  # too few draws to place the quantile
     cells = judged.assign(
-        illustrated=judged.filter(list(ILLUSTRATIONS)).notna().any(axis="columns"),
+        decisive=judged.get("decisive", False),  # only tables with illustrations have the column
         holds=judged["status"] != "refuted",
         unsure=unsure,
         quantile=judged["quantile"].mask(unsure),
@@ -113,27 +116,52 @@ def _summary(findings: pd.DataFrame, judged: pd.DataFrame, shown: pd.DataFrame) 
     counts = findings["status"].value_counts()
     summary = "cells: " + ", ".join(f"{count:,} {status}" for status, count in counts.items())
     if len(shown) < len(judged):
-        summary += f" (the {len(shown)} tightest are shown)"
+        summary += f" ({len(shown)} are shown)"
     return summary
 
 
-def _comparisons(cells: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """For each panel of the list: its x label, and the measured and the stated column."""
-    comparisons = {cells["quantity"].iloc[0]: cells[["measured", "stated"]]}
+class Comparison(NamedTuple):
+    """A panel of the list of cells. `values` has the measured and the stated column."""
+
+    xlabel: str
+    values: pd.DataFrame
+    sentence: str
+
+
+def _list_sentence(cells: pd.DataFrame, has_panels_above: bool) -> str:
+    rows = " in one cell" if len(cells) == 1 else ", a row for each cell"
+    sentences = [f"The measured value (dot) and the stated bound (bar){rows}."]
+    if cells["constant"].notna().any():
+        sentences.append("The bound is drawn with the constant 1.")
+    if not cells["holds"].all():
+        sentences.append("A bold label marks a cell that fails.")
+    if has_panels_above and len(cells) > 1:
+        sentences.append("The first row is the cell that is shown above.")
+    return " ".join(sentences)
+
+
+def _comparisons(cells: pd.DataFrame, has_panels_above: bool) -> list[Comparison]:
+    sentence = _list_sentence(cells, has_panels_above)
+    comparisons = [Comparison(cells["quantity"].iloc[0], cells[["measured", "stated"]], sentence)]
     quantiles = cells[["quantile", "threshold"]]
     if quantiles.notna().all(axis="columns").any():
-        comparisons["quantile at the stated probability"] = quantiles
+        sentence = (
+            "The level that the statistic exceeds with the stated probability (dot), and the "
+            "stated threshold (bar)."
+        )
+        comparisons.append(Comparison("quantile at the stated probability", quantiles, sentence))
     return comparisons
 
 
 def _list_cells(
-    part: FigureBase, shape: tuple[int, int], cells: pd.DataFrame, labels: list[str]
+    part: FigureBase, cells: pd.DataFrame, labels: list[str], comparisons: list[Comparison]
 ) -> list[Axes]:
-    comparisons = _comparisons(cells)
+    shape = layout.grid_shape(len(comparisons), len(comparisons))
     drawn = layout.add_panels(part, len(comparisons), shape, sharey=True)
     room = (1 - LABEL_SHARE) * layout.width() / shape[1] - layout.MARGIN
-    for axes, (xlabel, values) in zip(drawn, comparisons.items(), strict=True):
+    for axes, (xlabel, values, sentence) in zip(drawn, comparisons, strict=True):
         _pairs(axes, values)
+        explain(axes, sentence)
         axes.set_xlabel(layout.folded(xlabel, room))
         axes.set_yticks(range(len(cells)), labels, fontsize=SMALL_FONT)
         axes.set_ylim(len(cells) - 0.5, -0.5)
@@ -159,13 +187,13 @@ def _panels_figure(panels: list[Panel]) -> Figure:
 def _cells_figure(cells: pd.DataFrame, above: list[Panel]) -> Figure:
     labels = [_label(cell) for cell in cells["cell"]]
     lines = max(label.count("\n") + 1 for label in labels)
-    count = len(_comparisons(cells))
-    list_shape = layout.grid_shape(count, count)
+    comparisons = _comparisons(cells, has_panels_above=bool(above))
+    list_rows, _ = layout.grid_shape(len(comparisons), len(comparisons))
     line_height = SMALL_FONT * 1.2 / layout.POINTS_PER_INCH  # Matplotlib's spacing of lines
-    list_height = list_shape[0] * (AXIS_HEIGHT + len(cells) * (lines + 0.7) * line_height)
+    list_height = list_rows * (AXIS_HEIGHT + len(cells) * (lines + 0.7) * line_height)
     if not above:
         figure = layout.new_figure(list_height + 2 * layout.LINE_HEIGHT)
-        layout.legend(figure, *_list_cells(figure, list_shape, cells, labels))
+        layout.legend(figure, *_list_cells(figure, cells, labels, comparisons))
         return figure
 
     shape = _panels_shape(len(above))
@@ -174,7 +202,7 @@ def _cells_figure(cells: pd.DataFrame, above: list[Panel]) -> Figure:
     upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=heights).flat
     for draw, axes in zip(above, layout.add_panels(upper, len(above), shape), strict=True):
         draw(axes)
-    layout.legend(figure, *_list_cells(lower, list_shape, cells, labels))
+    layout.legend(figure, *_list_cells(lower, cells, labels, comparisons))
     return figure
 
 
@@ -185,9 +213,10 @@ def _empty_figure() -> Figure:
 
 
 def bound_figure(title: str, findings: pd.DataFrame) -> Figure:
-    """The refuted cells, then the tightest. Above them stand the first one's laws and arrays.
+    """A list of the decisive cell, the refuted cells, and then the tightest.
 
-    Where a constant was followed toward a limit, its growth is drawn, and only the first cell.
+    Above the list stand the first cell's laws and arrays. Where a constant was followed toward a
+    limit, its growth is drawn, and only the first cell is listed.
     """
     judged = findings[findings["measured"].notna() | findings["constant"].notna()]
     growth: list[Panel] = [
@@ -219,7 +248,7 @@ def claim_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, Fig
     cells, rates = tables["cells"], tables["rates"]
     if len(cells):
         for (claim, form, part), rows in cells.groupby(["claim", "form", "part"], sort=False):
-            name = " ".join(filter(None, [claim, form.removeprefix("printed"), part]))
+            name = row_name(claim, form, part)
             grid = rows_of_claim(tables.get("grids", pd.DataFrame()), claim, form, part)
             yield name, grid_figure(name, grid) or bound_figure(name, rows)
     if len(rates):

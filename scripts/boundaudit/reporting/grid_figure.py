@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from boundaudit.experiments.grids import free_parameters
 from boundaudit.reporting import layout, ticks
+from boundaudit.reporting.captions import explain
 from boundaudit.reporting.grid_tables import error_name, parameters
 from boundaudit.reporting.style import MEASURED, PRINTED, SMALL_FONT, Look, banded, plain, series
 
@@ -109,6 +110,7 @@ def grid_figure(title: str, rows: pd.DataFrame) -> Figure | None:
         shown = values.assign(x=cells[name], status=rows["status"])
         others = cells[[other for other in free if other != name]]
         _draw(axes, name, _curves(shown, others), logarithmic)
+        explain(axes, f"The {error_name(rows)} against {name}, beside the bound (dashed).")
     for axes in drawn if logarithmic else ():
         ticks.log_y(axes)
     layout.label_left(drawn, layout.folded(error_name(rows), layout.STACKED_HEIGHT))

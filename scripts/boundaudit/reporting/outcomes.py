@@ -124,12 +124,19 @@ def cell_in_latex(verdict: Outcome) -> str:
 
 
 def illustrated_rows(verdict: Outcome) -> dict[str, list[Row]]:
-    """The verdict's rows. That of a witness also has the curves for its figure, as `crossing`."""
+    """The verdict's rows, with what its figure needs.
+
+    The cell that the verdict's words speak of is marked as `decisive`. If it is a witness, it also
+    has the curves of both sides, as `crossing`.
+    """
     rows, leading = verdict.rows(), _leading(verdict)
-    if leading and (curve := crossing(leading)):
-        if isinstance(verdict, ProofOutcome):
-            curve["sides"] = verdict.side_names
-        for row, found in zip(rows["cells"], leading.findings, strict=True):
-            if found is leading.decisive:
-                row["crossing"] = json.dumps(curve)
+    if leading is None:
+        return rows
+    curve = crossing(leading)
+    if curve and isinstance(verdict, ProofOutcome):
+        curve["sides"] = verdict.side_names
+    for row, found in zip(rows["cells"], leading.findings, strict=True):
+        row["decisive"] = found is leading.decisive
+        if curve and row["decisive"]:
+            row["crossing"] = json.dumps(curve)
     return rows

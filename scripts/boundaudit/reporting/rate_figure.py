@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from boundaudit.rates.notes import interval
 from boundaudit.rates.trends import bin_starts, binned
 from boundaudit.reporting import layout, ticks
+from boundaudit.reporting.captions import explain
 from boundaudit.reporting.curves import level_name
 from boundaudit.reporting.style import GUIDE, MEASURED, PRINTED, banded
 
@@ -47,6 +48,7 @@ def _draw_errors(axes: Axes, rate: pd.Series, curve: pd.DataFrame) -> None:
     ticks.log_x(axes)
     ticks.log_y(axes)
     axes.set_ylabel(layout.folded(_error_label(rate), LABEL_ROOM))
+    explain(axes, f"The error against {rate['against']}, beside a line of the stated slope.")
     axes.legend()
 
 
@@ -63,6 +65,7 @@ def _draw_slopes(axes: Axes, rate: pd.Series, curve: pd.DataFrame) -> None:
     axes.axhline(rate["slope"], label="slope of all sizes", **GUIDE)
     axes.plot(np.exp((x[1:] + x[:-1]) / 2), np.diff(y) / np.diff(x), **MEASURED)
     axes.set_ylabel("local slope")
+    explain(axes, "The slope between neighbouring sizes, and the band around the stated exponent.")
     axes.margins(y=0.3)  # room for the legend
     axes.legend(ncols=2, loc="upper center", handlelength=1.2, borderaxespad=0)
 

@@ -117,17 +117,16 @@ def panels_of(figure: Figure) -> list[Axes]:
     return [axes for axes in figure.axes if axes not in bars]
 
 
-def _letter_panels(figure: Figure) -> None:
-    """Put (a), (b), ... before the panels' titles, so that a caption can name each."""
+def panel_letters(figure: Figure) -> dict[Axes, str]:
+    """The letter by which a caption names each panel. A single panel has none."""
     drawn = [axes for axes in panels_of(figure) if axes.has_data()]
-    if len(drawn) > 1:
-        for letter, axes in zip(ascii_lowercase, drawn, strict=False):
-            axes.title.set_text(f"({letter}) {axes.get_title()}".strip())
+    return dict(zip(drawn, ascii_lowercase, strict=False)) if len(drawn) > 1 else {}
 
 
 def save(figure: Figure, *paths: str | Path) -> None:
     """Letter the panels, and write a file in the format of each path's suffix."""
-    _letter_panels(figure)
+    for axes, letter in panel_letters(figure).items():
+        axes.title.set_text(f"({letter}) {axes.get_title()}".strip())
     # The layout is computed once here. Otherwise each file would cost a second drawing.
     if engine := figure.get_layout_engine():
         engine.execute(figure)

@@ -9,8 +9,9 @@ from boundaudit.reporting.outcomes import illustrated_rows, outcome
 class Tables(dict[str, list[Row]]):
     """A row a claim in ``verdicts`` or ``rates``, and its details in ``cells`` or ``curves``.
 
-    ``grids`` has the errors in each cell of a bound on an experiment. With `crossings`, a
-    witness's row has the curves for its figure, which take more calls of the claim's functions.
+    ``grids`` has the errors in each cell of a bound on an experiment. With `crossings`, the
+    cell that a verdict speaks of is marked, and a witness's row has the curves for its figure,
+    which take more calls of the claim's functions.
     """
 
     def __init__(self, source: str = "", crossings: bool = False) -> None:

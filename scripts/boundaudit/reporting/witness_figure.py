@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from boundaudit.reporting import layout, ticks
+from boundaudit.reporting.captions import explain
 from boundaudit.reporting.style import BLACK, GUIDE, MEASURED, PRINTED, SMALL_FONT, banded, plain
 
 Panel = partial[None]  # it lacks only the axes to draw on
@@ -56,6 +57,7 @@ def _law(name: str, law: Record, axes: Axes) -> None:
         for atom, weight in zip(law["atoms"], law["weights"], strict=True):
             _write_beside(axes, f"{weight:.4g}", (atom, weight))
     _describe(axes, f"the law {name}", "value", "probability")
+    explain(axes, f"The law {name}: each value with its probability.")
     axes.set_ylim(0, 1.15)
     axes.margins(x=0.2)
 
@@ -69,6 +71,7 @@ def _process(name: str, process: Record, axes: Axes) -> None:
         axes.set_xticks(range(table.size), windows, rotation=rotation, fontsize=SMALL_FONT)
     chances = ", ".join(f"{chance:.3g}" for chance in process["chances"])
     _describe(axes, f"the process {name}", f"window of symbols, of chances {chances}", "value")
+    explain(axes, f"The process {name}: its value for each window of independent symbols.")
 
 
 def _martingale(name: str, martingale: Record, axes: Axes) -> None:
@@ -83,6 +86,7 @@ def _martingale(name: str, martingale: Record, axes: Axes) -> None:
             _write_beside(axes, f"to {after_up}", (state, up))
     axes.axhline(0, **GUIDE)
     _describe(axes, f"the martingale {name}", "state", "step")
+    explain(axes, f"The martingale {name}: the steps from each state, and where each leads.")
     reach = 1.5 * np.abs(martingale["steps"]).max() or 1  # with room for the labels
     axes.set(xticks=range(states), xlim=(-0.6, states - 0.4), ylim=(-reach, reach))
 
@@ -122,6 +126,7 @@ def _chain(name: str, chain: Record, axes: Axes) -> None:
     _colour_matrix(axes, np.array(chain["transition"], float))
     _label_rows(axes, chain["values"])
     _describe(axes, f"the chain {name}", "to each state", "from the state of value")
+    explain(axes, f"The Markov chain {name}: the probability of each transition.")
 
 
 def _law_of_matrices(name: str, matrices: np.ndarray, weights: list[float], axes: Axes) -> None:
@@ -130,6 +135,7 @@ def _law_of_matrices(name: str, matrices: np.ndarray, weights: list[float], axes
     middles = (np.arange(len(weights)) + 0.5) * (matrices.shape[-1] + 1) - 1
     axes.set_xticks(middles, [f"{weight:.3g}" for weight in weights], fontsize=SMALL_FONT)
     _describe(axes, f"the law {name}", "probability")
+    explain(axes, f"The law {name}: each matrix stands above its probability.")
 
 
 def _atoms(name: str, fields: Mapping[str, np.ndarray], weights: list[float], axes: Axes) -> None:
@@ -146,9 +152,11 @@ def _atoms(name: str, fields: Mapping[str, np.ndarray], weights: list[float], ax
     axes.vlines(ends[:-1], -0.5, len(weights) - 0.5, color="white", lw=3)
     axes.tick_params("x", length=0)
     _describe(axes, f"the law {name}", "entries", "probability")
+    explain(axes, f"The law {name}: a row for each atom.")
 
 
 def _array(name: str, array: np.ndarray, axes: Axes) -> None:
+    explain(axes, f"The entries of {name}.")
     if array.ndim > 1:
         _colour_matrix(axes, array)
         _describe(axes, name)
@@ -165,7 +173,9 @@ def _outcomes(bins: list[tuple[float, float, bool]], axes: Axes) -> None:
     for chosen, color, label in sides:
         if chosen.any():
             _stems(axes, excess[chosen], mass[chosen], color, label)
+    axes.axvline(0, ymax=0.8, **GUIDE)  # the bound, which ends below the legend
     _describe(axes, "the outcomes", "statistic − bound", "probability")
+    explain(axes, "The probability of the outcomes, by their distance from the bound (dotted).")
     axes.locator_params("x", nbins=4)
     # Either scale leaves its top fifth free for the legend.
     if (mass < RARE).any():
@@ -294,6 +304,7 @@ def growth_panel(parameter: str, rows: pd.DataFrame, axes: Axes) -> None:
     margin = 2 * rows["error"].to_numpy(float)[order]
     banded(axes, values[order], constants, constants - margin, constants + margin, **MEASURED)
     _describe(axes, "", parameter, "least constant")
+    explain(axes, f"The least constant that the bound needs, as {parameter} nears its limit.")
     if values.min() > 0:
         ticks.log_x(axes)
     if 0 < LOG_SPREAD * constants.min() < constants.max():
