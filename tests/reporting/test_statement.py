@@ -8,7 +8,9 @@ from boundaudit.reporting.statement import Statement
 FILE = '''
 import math
 from functools import partial
+from scipy import stats
 from boundaudit import InequalityClaim, Law, MeanClaim, Proof, RateClaim, Sample, TailClaim
+from boundaudit import Experiment, spaces
 
 SLACK = 2
 
@@ -32,6 +34,23 @@ def power(c, x, k):
     return c * x**k
 
 
+SPACES = {
+    "reals": spaces.reals(1e-9, math.inf, log=True),
+    "integers": spaces.integers("d", lambda d: 2 * d),
+    "range": range(1, 10**6),
+    "distribution": stats.expon(2),
+    "laws": spaces.laws(0, 1, mean=0.5),
+    "matrices": spaces.matrices("d", kind="symmetric"),
+    "lists": spaces.lists(spaces.record(y=[0, 1]), "d"),
+    "union": spaces.one_of([1, 2], spaces.reals(3, 4)),
+    "mapped": spaces.reals(0, 1).map(lambda u: u * u),
+    "function": lambda d: [d, -d],
+}
+experiment = Experiment(
+    name="mine", replicates=10, measure=lambda rng, m, lam, kind: {"e": rng.random()},
+    grid={"m": [2, 4, 8, 16], "lam": lambda m: m**-0.5, "kind": ["a", "b"]},
+)
+sides = {"left": lambda x: x, "right": lambda y: y}
 coins = {"grid": {"n": [4]}, "sample": lambda n: Sample(Law([0, 1]), n)}
 claims = [
     InequalityClaim(name="line", grid={"x": [1]}, left=lambda x=9: x + 1, right=lambda x: 2 * x),
@@ -53,6 +72,14 @@ claims = [
         exponent={"N": -0.5, "m": 0.5}, log_power={"N": 1},
     ),
     Proof(name="chain", grid={"t": [1]}, lines=[lambda t: t, lambda t: +t, lambda t: 2], equal=[1]),
+    RateClaim(name="runs", runs=experiment.runs("e", kind="a"), exponent={"m": -1}),
+    InequalityClaim(name="grid", grid={"x": range(100), "y": [0.5, 2]}, **sides),
+    *(
+        InequalityClaim(
+            name=name, space={"d": [2, 3], "x": space}, left=lambda x: 0, right=lambda d: d
+        )
+        for name, space in SPACES.items()
+    ),
 ]
 '''
 
@@ -82,15 +109,49 @@ def test_each_kind_has_its_formula(statements, name, formula):
 
 
 def test_claims_from_a_loop_differ_in_their_numbers(statements):
-    assert [statements[f"loop {k}"].remarks for k in (2, 3)] == [["Here k = 2."], ["Here k = 3."]]
+    assert [statements[f"loop {k}"].remarks[-1] for k in (2, 3)] == ["Here k = 2.", "Here k = 3."]
 
 
 def test_a_default_that_the_grid_overrides_is_not_stated(statements):
-    assert statements["line"].remarks == []
+    assert statements["line"].remarks == ["Its grid has one cell, with x = 1."]
 
 
 def test_all_that_the_formula_names_is_given(statements):
     tail = statements["tail"]
-    assert tail.remarks[1:] == ["It assumes: n is even.", "Here SLACK = 2."]
+    assert tail.remarks[2:] == ["It assumes: n is even.", "Here SLACK = 2."]
     assert [code.partition("(")[0] for code in tail.definitions] == ["def width", "def root"]
     assert tail.call.startswith("TailClaim(  # my comment")
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("reals", "[1e-09, ∞)"),
+        ("integers", "{d, …, 2 * d}"),
+        ("range", "{1, 2, …, 999999}"),
+        ("distribution", "expon(2)"),
+        ("laws", "laws(low=0, high=1, mean=0.5, atoms=4)"),
+        ("matrices", "matrices(size=d, kind=symmetric)"),
+        ("lists", "lists(of=record(y ∈ {0, 1}), size=d)"),
+        ("union", "({1, 2} ∪ [3, 4])"),
+        ("mapped", "[0, 1] mapped to u * u"),
+        ("function", "[d, -d]"),
+    ],
+)
+def test_the_space_of_each_parameter_is_stated(statements, name, written):
+    assert statements[name].remarks == [f"It is stated for d ∈ {{2, 3}}, x ∈ {written}."]
+
+
+@pytest.mark.parametrize(
+    ("name", "remark"),
+    [
+        ("grid", "Its grid has 200 cells, with x ∈ {0, 1, …, 99}, y ∈ {0.5, 2}."),
+        ("rate", "It is measured at N ∈ {8, 16, 32}, m ∈ {1, 2, 4}."),
+        (
+            "runs",
+            "It is measured at m ∈ {2, 4, 8, 16}, lam ∈ {0.707107, 0.5, 0.353553, 0.25}, kind = a.",
+        ),
+    ],
+)
+def test_a_grid_and_the_sizes_of_a_rate_are_stated(statements, name, remark):
+    assert statements[name].remarks[-1] == remark

@@ -20,6 +20,7 @@ from boundaudit.claims.proof import Proof
 from boundaudit.claims.tail import TailClaim
 from boundaudit.experiments.runs import Runs
 from boundaudit.rates.claim import RateClaim
+from boundaudit.reporting import ranges
 
 
 @cache
@@ -64,7 +65,7 @@ class Statement:
     formula : str
         The inequality or the rate.
     remarks : list of str
-        Sentences on the sample, the hypotheses, and the numbers that the functions use.
+        Sentences on the sample, the parameters, the hypotheses, and the numbers that are used.
     definitions : list of str
         The code of the functions that the formula names, and of those that they call.
     """
@@ -76,7 +77,10 @@ class Statement:
         self._numbers: set[str] = set()
         self.formula = self._formula(claim)
         if isinstance(claim, Bound):
+            self._add_ranges(claim)
             self._add_conditions(claim)
+        elif isinstance(claim, RateClaim):
+            self._add_sizes(claim)
         if self._numbers:
             self.remarks.append(f"Here {', '.join(sorted(self._numbers))}.")
 
@@ -202,6 +206,25 @@ class Statement:
         if isinstance(claim, RateClaim):
             return self._rate(claim)
         return ""  # a kind of the user's own, which its call has to explain
+
+    def _add_ranges(self, claim: Bound) -> None:
+        if claim.space:
+            space = ranges.Ranges(self._expression).of_fields(claim.space)
+            self.remarks.append(f"It is stated for {space}.")
+        if any(claim.rows):
+            count = "one cell" if len(claim.rows) == 1 else f"{len(claim.rows):,} cells"
+            self.remarks.append(f"Its grid has {count}, with {ranges.of_cells(claim.rows)}.")
+        if claim.cases:
+            self.remarks.append(f"Its designed cases have {ranges.of_cells(claim.cases)}.")
+
+    def _add_sizes(self, claim: RateClaim) -> None:
+        if claim.runs:
+            sizes = ranges.of_cells(claim.runs.joined([{}]))
+        elif isinstance(claim.sizes, Mapping):
+            sizes = ranges.of_lists(claim.sizes)
+        else:
+            sizes = ranges.of_lists({"size": claim.sizes or []})
+        self.remarks.append(f"It is measured at {sizes}.")
 
     def _add_conditions(self, claim: Bound) -> None:
         if isinstance(claim.assumes, Mapping):
