@@ -9,10 +9,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from boundaudit import InequalityClaim, MeanClaim, Sample, TailClaim, check, spaces
+from boundaudit import Experiment, InequalityClaim, MeanClaim, Sample, TailClaim, check, spaces
 from boundaudit.pipeline.rows import write_rows
 from boundaudit.pipeline.searches import with_searches
 from boundaudit.pipeline.summary import summary
+from boundaudit.reporting import text
+from boundaudit.reporting.outcomes import outcome
 from boundaudit.reporting.tables import Tables
 from boundaudit.search.audit import Options, audit
 
@@ -141,3 +143,40 @@ def test_a_warning_is_shown_once(jobs, tmp_path):
         check(claim, jobs=jobs)
     # Two jobs may both warn before either has left its mark.
     assert 1 <= len((tmp_path / "shown").read_text().splitlines()) <= jobs
+
+
+def test_the_witness_is_spelt_out_before_any_other_cell():
+    claim = InequalityClaim(
+        name="mean", space={"P": spaces.laws(0, 1)}, left=lambda P: P.mean(), right=lambda: 0.1
+    )
+    first, *others = outcome(audit(claim, Options())).notes()
+    assert first.startswith("The witness:\nP = ")
+    assert any(note.startswith("The worst failure") and "\nP = " in note for note in others)
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [(3.91e14, "3.91e+14"), (1234567.25, "1234567.25"), (0.1 + 0.2, "0.30000000000000004")],
+)
+def test_a_witness_keeps_its_digits_but_no_row_of_zeros(value, written):
+    claim = InequalityClaim(name="x", grid={"x": [value]}, left=lambda x: x, right=lambda: 0)
+    assert outcome(audit(claim, Options())).summary()[-1] == f"x={written}"
+
+
+def test_a_scheduled_value_is_rounded():
+    experiment = Experiment(
+        name="schedule",
+        grid={"m": [2], "lam": lambda m: m**-0.5},
+        replicates=100,
+        measure=lambda rng, m, lam: {"error": rng.random()},
+    )
+    claim = MeanClaim(name="risk", runs=experiment.runs("error"), lowest=0, bound=lambda: 0.1)
+    assert outcome(audit(claim, Options())).summary()[-1] == "m=2, lam=0.707107"
+
+
+def test_in_html_an_argument_is_code_and_the_users_name_is_text():
+    claim = InequalityClaim(
+        name="<b> `x`", grid={"x": [1]}, assumes=lambda x: x > 1, left=lambda: 0, right=lambda: 1
+    )
+    page = text.html([outcome(audit(claim, Options()))])
+    assert "<p>&lt;b&gt; `x`: No cell meets <code>assumes</code>." in page

@@ -28,7 +28,9 @@ def test_after_a_search():
     (result,) = report = taylor(space={"t": spaces.reals(-3, 3)})
     low, high = result["region"]["t"]
     assert low == result["worst"]["cell"]["t"] == -3 and -0.1 < high < 0
-    assert "Other cells may fail too" in " ".join(str(report).split())
+    text = " ".join(str(report).split())
+    assert "seemed to fail. The failures that were confirmed had t from -3 to" in text
+    assert "Other cells may fail too" in text
 
 
 def test_a_claim_that_holds_has_neither():

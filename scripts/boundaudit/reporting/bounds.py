@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from boundaudit.claims.base import Row
-from boundaudit.claims.cells import cell_data, cell_json, describe
+from boundaudit.claims.cells import cell_data, cell_json
 from boundaudit.claims.verdicts import Search, Survey, Verdict
 from boundaudit.evidence.findings import Finding, decisive
 from boundaudit.reporting import wording
@@ -199,7 +199,7 @@ class BoundOutcome:
             verdict.claim.label,
             verdict.verdict,
             wording.headline(verdict),
-            describe(best.cell, brief=True),
+            wording.where(verdict.claim, best),
         ]
 
     def notes(self) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from boundaudit.claims.base import Row
-from boundaudit.claims.cells import describe
 from boundaudit.claims.proof_verdicts import Link, ProofVerdict
 from boundaudit.claims.verdicts import Verdict
 from boundaudit.evidence.numbers import TINY, Number, apart, as_float
@@ -37,7 +36,7 @@ def _result(link: Link) -> str:
 
 
 def _where(link: Link) -> str:
-    return describe(link.verdict.decisive.cell, brief=True)
+    return wording.where(link.verdict.claim, link.verdict.decisive)
 
 
 def _value_words(value: Number) -> str:

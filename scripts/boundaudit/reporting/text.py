@@ -14,6 +14,7 @@ HEADER = ["claim", "verdict", "result", "where"]
 COLUMN_SHARES = (0.22, 0.2, 0.32, 0.25)  # of the line, in LaTeX
 MOST_ROWS = 8  # of one LaTeX table: so many fit a page, even with five lines each
 BREAK_AFTER = re.compile(r"\\_|=(?=\S)|\d{10}(?=\d{4})")  # in a cell that is escaped already
+QUOTED_CODE = re.compile(r"`([^`]+)`")  # such as the name of an argument
 
 
 def _line(text: object) -> str:
@@ -31,8 +32,12 @@ def line(verdict: Outcome) -> str:
 
 def _notes(verdict: Outcome) -> list[str]:
     """A note's lines after the first are laid out already."""
-    name = _line(verdict.summary()[0])
-    return ["\n".join(map(_line, f"{name}: {note}".split("\n"))) for note in verdict.notes()]
+    return ["\n".join(map(_line, note.split("\n"))) for note in verdict.notes()]
+
+
+def _lead(verdict: Outcome) -> str:
+    """What stands before each of the verdict's notes."""
+    return f"{_line(verdict.summary()[0])}: "
 
 
 def _wrapped(note: str) -> str:
@@ -43,13 +48,18 @@ def _wrapped(note: str) -> str:
 
 def text(verdicts: Sequence[Outcome]) -> str:
     table = tabulate(map(_row, verdicts), HEADER, disable_numparse=True)
-    notes = [_wrapped(note) for verdict in verdicts for note in _notes(verdict)]
+    notes = [_wrapped(_lead(verdict) + note) for verdict in verdicts for note in _notes(verdict)]
     return "\n".join([table, "", *notes]).rstrip()
 
 
-def _paragraph(note: str) -> str:
+def note_html(note: str, lead: str = "") -> str:
+    """A paragraph, in which `trials` is set as code, and then the lines that are laid out.
+
+    The `lead` opens the paragraph. It may hold a name of the user's, so its backticks stay.
+    """
     first, _, rest = map(escape, note.partition("\n"))
-    return f"<p>{first}</p>" + f"<pre>{rest}</pre>" * bool(rest)
+    paragraph = "<p>" + escape(lead) + QUOTED_CODE.sub(r"<code>\1</code>", first) + "</p>"
+    return f"{paragraph}<pre>{rest}</pre>" if rest else paragraph
 
 
 def html(verdicts: Sequence[Outcome]) -> str:
@@ -57,7 +67,9 @@ def html(verdicts: Sequence[Outcome]) -> str:
     table = tabulate(map(_row, verdicts), HEADER, "html", disable_numparse=True)
     table = table.replace("<td>", '<td style="text-align: left">')
     table = table.replace("<th>", '<th style="text-align: left">')
-    notes = "".join(_paragraph(note) for verdict in verdicts for note in _notes(verdict))
+    notes = "".join(
+        note_html(note, _lead(verdict)) for verdict in verdicts for note in _notes(verdict)
+    )
     return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from boundaudit.claims.base import MAX_TRIALS
 from boundaudit.claims.bound import Bound
 from boundaudit.claims.cells import describe
@@ -15,13 +17,14 @@ from boundaudit.evidence.near_misses import CHANCE, COARSE, draws_to_settle
 from boundaudit.evidence.numbers import apart
 from boundaudit.experiments.runs import Runs
 from boundaudit.sources.laws import Law
-from boundaudit.sources.notation import is_compound, labelled, shown
+from boundaudit.sources.notation import is_compound, labelled, precision_for, shown
 from boundaudit.spaces.finite_laws import REACH
 from boundaudit.spaces.parameters import BuiltCell, inputs_of
 from boundaudit.spaces.points import DECADES
 
 MOST_RANGES = 8  # of the numbers in a search, which its note lists
 GRAVE = 1.1  # a failure by a smaller factor is told by its two sides alone
+LARGE = 1e6  # from here on, the format `g` writes a float with an exponent too
 WORST_LINES = 12  # the most that are printed of the worst failure, which is not made simple
 SHOWS_LIGHT_TAIL = 1000  # draws, from which an exponential tail is hardly ever taken for heavy
 NOTHING_JUDGED = {
@@ -181,8 +184,33 @@ def advice(verdict: Verdict) -> str:
     return " ".join(filter(None, words))
 
 
-def _where(found: Finding) -> str:
-    return describe(found.cell, brief=True).removesuffix(" below")
+def _in_full(value: float) -> str:
+    """All the digits of a float, but an exponent in place of a long row of zeros."""
+    if abs(value) < LARGE:
+        return str(value)
+    return min(str(value), np.format_float_scientific(value, trim="-"), key=len)
+
+
+def where(claim: Bound, found: Finding) -> str:
+    """The cell, with all its digits, since a rounded witness may no longer fail.
+
+    An experiment's values only name its runs, so they get the digits that tell its cells apart.
+    """
+    runs, cell = getattr(claim, "runs", None), dict(inputs_of(found.cell))
+    for key, value in cell.items():
+        if not isinstance(value, float):
+            continue
+        if runs and key in runs.experiment.parameters:
+            values = list({each[key] for each in runs.experiment.cells})
+            cell[key] = shown(value, precision_for(values))
+        else:
+            cell[key] = _in_full(value)
+    return describe(cell, brief=True)
+
+
+def _where_in_passing(claim: Bound, found: Finding) -> str:
+    """For a cell whose laws and arrays are not spelt out below."""
+    return where(claim, found).removesuffix(" below")
 
 
 def _limits(limits: dict[str, float]) -> str:
@@ -244,7 +272,7 @@ def _constant(verdict: Verdict, found: Finding) -> str:
 
 def _value(value: float | None) -> str:
     """A solved constant with all its digits, since rounding could take it to the wrong side."""
-    return str(value).removesuffix(".0")
+    return _in_full(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _solved(verdict: Verdict, critical: Critical) -> str:
@@ -382,7 +410,7 @@ def _search_note(verdict: Verdict, search: Search) -> str:
                 else f"has {result(verdict, best)}"
             )
             point = "tightest" if best.tightness else "nearest"
-            words += [f"Its {point} point, at {_where(best)}, {has}."]
+            words += [f"Its {point} point, at {_where_in_passing(verdict.claim, best)}, {has}."]
     sized = {f"{x.stated:.2g}": x for x in search.by_size if math.isfinite(x.tightness)}
     if len(sized) > 1:
         pairs = (f"{_tightness(verdict.claim, x)} where it is {size}" for size, x in sized.items())
@@ -423,17 +451,20 @@ def _worst_note(verdict: Verdict, worst: Finding) -> str:
     lines = _compound_lines(worst)
     if len(lines) > WORST_LINES:
         return f"{note}. Its cell is long, and `--json` has it."
-    return "\n".join([f"{note} at {describe(worst.cell, brief=True)}.", *lines])
+    return "\n".join([f"{note} at {where(verdict.claim, worst)}.", *lines])
 
 
 def _region_note(verdict: Verdict, survey: Survey) -> str:
     """It speaks of the cells that were judged, and of no others."""
     counts = f"{survey.failing:,} of {survey.surveyed:,}"
-    spans = f" The failures had {_spans(survey.region)}." if survey.region else ""
     if verdict.grid_survey:
+        spans = f" The failures had {_spans(survey.region)}." if survey.region else ""
         return f"{counts} cells in scope fail.{spans}" if survey.failing > 1 else ""
     if not survey.surveyed:
         return ""
+    spans = (
+        f" The failures that were confirmed had {_spans(survey.region)}." if survey.region else ""
+    )
     return f"Of further cells, {counts} seemed to fail.{spans} Other cells may fail too."
 
 
@@ -474,7 +505,7 @@ def _factor_notes(verdict: Verdict) -> list[str]:
     """On a bound up to a constant."""
     words = []
     if verdict.decisive.constant == math.inf:
-        words += [f"No factor is enough at {describe(verdict.decisive.cell, brief=True)}."]
+        words += [f"No factor is enough at {where(verdict.claim, verdict.decisive)}."]
     if keys := verdict.at_ends():
         words += [
             f"The constant is greatest at {_ends(keys)}, so a wider range may need a larger one. "
@@ -486,26 +517,29 @@ def _factor_notes(verdict: Verdict) -> list[str]:
     return words
 
 
+def _decisive_note(verdict: Verdict) -> str:
+    titles = {"refuted": "The witness:", "consistent": "The tightest cell:"}
+    title = titles.get(verdict.verdict, "The cell:")
+    if verdict.claim.up_to_constant:
+        title = "The instance that needs it:"
+    return _spelt_out(title, verdict.decisive, verdict.claim)
+
+
 def notes(verdict: Verdict) -> list[str]:
+    """The result says "P below", so the decisive cell comes before any other cell's P."""
     if verdict.critical:
         return list(filter(None, _solved_notes(verdict, verdict.critical)))
     claim, best, findings = verdict.claim, verdict.decisive, verdict.findings
-    words = _factor_notes(verdict) if claim.up_to_constant else [advice(verdict)]
+    words = [_decisive_note(verdict)]
+    words += _factor_notes(verdict) if claim.up_to_constant else [advice(verdict)]
     if survey := verdict.survey:
         words += [_worst_note(verdict, survey.worst), _region_note(verdict, survey)]
     if (key := claim.solve_for) and verdict.verdict == "consistent":
         words += [f"No value of {key} was seen to fail. To find one, widen its range or the space."]
     unsure = [each for each in findings if each.status == "inconclusive"]
     if unsure and best.status == "consistent":
-        where = _where(unsure[0])
-        count = f"Inconclusive in {len(unsure):,} of {len(findings):,} cells, such as {where}."
+        example = _where_in_passing(claim, unsure[0])
+        count = f"Inconclusive in {len(unsure):,} of {len(findings):,} cells, such as {example}."
         words += [f"{count} {cause(verdict, unsure[0])}"]
     words += [_search_note(verdict, verdict.search)] if verdict.search else []
-    titles = {"refuted": "The witness:", "consistent": "The tightest cell:"}
-    title = (
-        "The instance that needs it:"
-        if claim.up_to_constant
-        else titles.get(verdict.verdict, "The cell:")
-    )
-    words += [_spelt_out(title, best, claim)]
     return list(filter(None, words))
