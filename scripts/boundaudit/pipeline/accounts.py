@@ -16,7 +16,7 @@ class Account:
     """A claim's statement, and its verdict in the words that `boundaudit check` prints.
 
     `key` is the claim's name, form and part.
-    `certificates` gives the name of the file for each title.
+    `certificates` gives the name of the file for each title. A claim with `solve_for` is `solved`.
     """
 
     title: str
@@ -31,6 +31,7 @@ class Account:
     where: str
     notes: list[str]
     certificates: dict[str, str]
+    solved: bool = False
 
 
 def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str, str]) -> Account:
@@ -49,6 +50,7 @@ def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str,
         where=where,
         notes=outcome.notes(),
         certificates=certificates,
+        solved=isinstance(claim, Bound) and bool(claim.solve_for),
     )
 
 

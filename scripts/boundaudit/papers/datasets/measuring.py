@@ -24,7 +24,6 @@ class Study:
 
     @cached_property
     def problem(self) -> Problem:
-
         return load(self.entry, self.seed)
 
     @cached_property

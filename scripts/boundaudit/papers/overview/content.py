@@ -36,7 +36,7 @@ class Entry:
     """A theorem of a paper, or a claim of the user's.
 
     A user's claim is stated by a `formula` in their own expressions, and `code` is what they wrote.
-    In each of the `notes`, the lines after the first are laid out already.
+    In each of its `notes`, the lines after the first are laid out already.
     """
 
     title: str

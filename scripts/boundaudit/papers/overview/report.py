@@ -25,6 +25,7 @@ from boundaudit.papers.overview.words import terms, words_of
 from boundaudit.pipeline.files import Inputs, Study
 from boundaudit.pipeline.frames import labelled
 from boundaudit.pipeline.reference import SECOND_PART
+from boundaudit.reporting.text import note_html
 
 COLOURS = 128  # a figure looks the same with so many, and takes two fifths of the bytes
 PIXELS_PER_INCH = (
@@ -106,9 +107,14 @@ def _opening(study: Study, own: list[Section], papers: list[Section]) -> Figure 
 
 
 def _counts(study: Study, inputs: Inputs) -> list[str]:
-    sentences = [fault_counts(labelled(inputs, "verdicts"))] if study.papers else []
-    if len(rates := inputs["rates"]):
-        sentences.append(f"Measured rates, {len(rates)} in all: {tally(rates)}.")
+    """Of the papers alone. The findings on a user's file count its claims, the rates among them."""
+    if not study.papers:
+        return []
+    sentences, rates = [fault_counts(labelled(inputs, "verdicts"))], inputs["rates"]
+    if len(rates):  # an empty table has no columns
+        rates = rates[rates["source"].isin(study.papers)]
+    if len(rates):
+        sentences.append(f"Measured rates of the papers, {len(rates)} in all: {tally(rates)}.")
     return list(filter(None, sentences))
 
 
@@ -153,6 +159,7 @@ def report(study: Study, inputs: Inputs, template: str) -> str:
         counts=_counts(study, inputs),
         terms=_terms(study, inputs),
         typeset=_typeset,
+        note_html=lambda note: Markup(note_html(note)),
         picture=lambda path: _picture(results / path),
         first_part=lambda path: _first_part(results / path),
     )

@@ -69,14 +69,6 @@ def paper_section(paper: str, inputs: Inputs, figures: dict[str, str]) -> Sectio
     )
 
 
-def _witness_first(notes: list[str]) -> list[str]:
-    """The result says "P below", so no other cell's P may come before that of the witness."""
-    for place, note in enumerate(notes):
-        if note.partition("\n")[0].endswith("The witness:"):
-            return [note, *notes[:place], *notes[place + 1 :]]
-    return notes
-
-
 def _claim_entry(account: Account, name: str, drawn: dict[str, list[str]]) -> Entry:
     """`name` is that of the file's folders, and `drawn` gives each figure's stem and caption."""
     figures = []
@@ -97,22 +89,27 @@ def _claim_entry(account: Account, name: str, drawn: dict[str, list[str]]) -> En
         statement=" ".join(account.remarks),
         code="\n\n".join(filter(None, [account.call, *account.definitions])),
         badges=[Badge(account.verdict)],
-        notes=list(filter(None, [" ".join(found), *_witness_first(account.notes)])),
+        notes=list(filter(None, [" ".join(found), *account.notes])),
         figures=figures,
         certificates=certificates,
     )
 
 
 def _claim_findings(accounts: list[Account]) -> str:
-    """A sentence for each verdict, the failures first."""
+    """A sentence for each verdict, the failures first, and then one for each solved constant."""
     titles: dict[str, list[str]] = {}
+    constants = []
     for account in sorted(accounts, key=lambda account: not account.failed):
-        titles.setdefault(account.verdict, []).append(f"“{account.title}”")
+        if account.solved and account.verdict == "consistent":  # but not for every constant
+            constants.append(f"In “{account.title}”, {account.result}.")
+        else:
+            titles.setdefault(account.verdict, []).append(f"“{account.title}”")
     sentences = []
     for verdict, names in titles.items():
         subject = listed(names) if len(names) <= MOST_NAMED else f"{len(names)} claims"
         sentences.append(f"{subject} {'is' if len(names) == 1 else 'are'} {verdict}.")
-    return " ".join([f"This file has {spelled(len(accounts), 'claim', 'claims')}.", *sentences])
+    count = f"This file has {spelled(len(accounts), 'claim', 'claims')}."
+    return " ".join([count, *sentences, *constants])
 
 
 def claims_section(results: Path, name: str, source: str) -> Section:
