@@ -99,7 +99,7 @@ def test_json_with_tabs_and_a_file_from_windows_are_read(tmp_path, content):
 
 def test_an_unknown_paper_is_refused():
     with pytest.raises(ValueError, match="no 'wang2071'; did you mean 'wang2017'"):
-        configured("papers: [wang2071]").chosen(["wang2017", "yan2009"])
+        registry.chosen(configured("papers: [wang2071]"))
 
 
 def test_the_large_configuration_has_ten_times_the_sizes_and_the_replicates():
@@ -114,4 +114,14 @@ def test_the_large_configuration_has_ten_times_the_sizes_and_the_replicates():
 
 def test_naming_the_three_papers_chooses_the_whole_study():
     config = configured("papers: [wang2017, yan2009, combined]")
-    assert config.chosen(registry.PAPERS) == registry.PAPERS
+    assert registry.chosen(config) == registry.PAPERS
+
+
+def test_a_part_comes_with_its_paper_and_with_no_other():
+    assert registry.chosen(configured("papers: [wang2017]")) == ["wang2017", "phases"]
+    assert registry.chosen(configured("papers: [yan2009]")) == ["yan2009"]
+
+
+def test_a_part_is_refused_without_the_paper_that_it_needs():
+    with pytest.raises(ValueError, match="`combined` needs `wang2017`"):
+        registry.chosen(configured("papers: [yan2009, combined]"))

@@ -45,7 +45,7 @@ try:
     check_files(CONFIG_FILES)
     FILE_FOLDERS = [CALLERS_FOLDER, *(path.parent for path in CONFIG_FILES)]
     CONFIG = load_config(schema(), with_defaults(config, DEFAULTS), FILE_FOLDERS)
-    PAPERS = CONFIG.chosen(registry.PAPERS)
+    PAPERS = registry.chosen(CONFIG)
     OWN_PLANS = plans_of_files(STEPS / "experiments/plan.py", CONFIG.experiments)
     # A rule that has no other input takes this one, and pipeline/history.py says why. In a
     # user's Snakefile, the folders results/ and .snakemake/ are the user's business.

@@ -2,6 +2,9 @@
 
 A paper's ``__init__`` gives its TITLE, its AUTHOR (none, if it is ours) and its CLAIMS: the names
 of its claim files, in order. It may have the modules settings, borders and tables.
+
+The ``__init__`` may also name another paper that it NEEDS, which a configuration must then list
+too, or one that it COMES_WITH, which brings it into every run of that paper.
 """
 
 from functools import cache
@@ -12,12 +15,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boundaudit.papers.audits import Audit
+    from boundaudit.pipeline.config import Config
 
 PAPERS = ["wang2017", "yan2009", "combined", "phases"]
 
 
 def about(paper: str) -> ModuleType:
     return import_module(f"boundaudit.papers.{paper}")
+
+
+def declared(name: str) -> dict[str, str]:
+    """The value of NEEDS or of COMES_WITH, for each paper that gives it."""
+    return {paper: getattr(about(paper), name) for paper in PAPERS if hasattr(about(paper), name)}
+
+
+def chosen(config: "Config") -> list[str]:
+    """The papers that the configuration runs."""
+    return config.chosen(PAPERS, needs=declared("NEEDS"), comes_with=declared("COMES_WITH"))
 
 
 def claim_modules(paper: str) -> list[str]:

@@ -190,15 +190,20 @@ class Config(Section):
     paper_budget: Annotated[Count, Field(ge=10, le=100_000)]
     calibration: Calibration
 
-    def chosen(self, papers: list[str]) -> list[str]:
-        """Those of the papers that are to run. A SetupError says why the choice allows no run."""
+    def chosen(
+        self, papers: list[str], *, needs: Mapping[str, str], comes_with: Mapping[str, str]
+    ) -> list[str]:
+        """Those of the papers that are to run. A SetupError says why the choice allows no run.
+
+        `needs` gives, for a paper, another that must be chosen too. `comes_with` gives, for a
+        paper, another whose choice brings it along.
+        """
         names = papers if self.papers is None else self.papers
-        if "wang2017" in names:  # the findings on Wang's algorithm rest on the phase diagram
-            names = [*names, "phases"]
+        names = [*names, *(name for name, other in comes_with.items() if other in names)]
         if unknown := [name for name in names if name not in papers]:
             problem = f"there is no {unknown[0]!r}; {suggestion(unknown[0], papers)}"
-        elif "combined" in names and "wang2017" not in names:
-            problem = "`combined` needs `wang2017`, whose estimator it runs"
+        elif lacking := [name for name in names if name in needs and needs[name] not in names]:
+            problem = f"`{lacking[0]}` needs `{needs[lacking[0]]}`, so list that too"
         elif not (names or self.claims or self.experiments or self.datasets):
             problem = "with none, give `claims`, `experiments` or `datasets`"
         else:

@@ -2,3 +2,4 @@
 
 TITLE, AUTHOR = "Both papers at once", ""
 CLAIMS = ["theorem3"]
+NEEDS = "wang2017"  # whose estimator it runs

@@ -6,3 +6,4 @@ its values F at the nodes. Positions on the circle and on the flat tori are in r
 
 TITLE, AUTHOR = "When Wang's algorithm converges", ""
 CLAIMS = ["circle", "cliques", "spikes"]
+COMES_WITH = "wang2017"  # the findings on Wang's algorithm rest on the phase diagram
