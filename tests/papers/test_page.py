@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 from PIL import Image
 
-from boundaudit import InequalityClaim, spaces
+from boundaudit import InequalityClaim, RateClaim, spaces
 from boundaudit.papers.audits import Audit, Fault, Label, Levels, audit_all, outline
 from boundaudit.papers.overview.page import page
 from boundaudit.papers.overview.report import report
@@ -118,8 +118,8 @@ def report_on(claim, tmp_path):
     write_accounts(tmp_path / "judged/claims/mine/report", [(claim, verdict)], Path(__file__))
     (tmp_path / "figures/claims/mine/captions.json").write_text("{}")
     paths = [tmp_path / "verdicts.csv", tmp_path / "rates.csv"]
-    write_rows(paths[0], verdict.rows()["verdicts"])
-    write_rows(paths[1], [])
+    for path in paths:
+        write_rows(path, [row | {"source": "<i>.py"} for row in verdict.rows().get(path.stem, [])])
     study = SimpleNamespace(**STUDY | {"papers": [], "claims": [("mine", "<i>.py")]})
     return report(study, Inputs(paths, study), TEMPLATE)
 
@@ -148,3 +148,33 @@ def test_a_users_text_stays_text(tmp_path):
     assert "“&lt;script&gt;x_i&lt;/script&gt; &amp; {{ 1 }}” is refuted." in text
     assert "<script>" not in text and "<i>" not in text
     assert "t ≤ 1" in text and "assert fails" in text
+
+
+def test_the_name_of_an_argument_is_set_as_code(tmp_path):
+    text = report_on(replace(false_claim("never"), assumes=lambda: False), tmp_path)
+    assert "No cell meets <code>assumes</code>." in text
+
+
+def test_a_rate_in_two_sizes_is_counted_once(tmp_path):
+    claim = RateClaim(
+        name="blocks",
+        sizes={"N": [16, 64, 256, 1024], "m": [1, 4, 16, 64]},
+        exponent={"N": -0.5, "m": 0.5},
+        error=lambda N, m: (m / N) ** 0.5,
+    )
+    opening = report_on(claim, tmp_path).partition("<table")[0].partition("<body>")[2]
+    assert "This file has one claim. “blocks” is sharp." in opening
+    assert opening.count("sharp") == 1
+
+
+def test_the_findings_give_a_solved_constant(tmp_path):
+    claim = InequalityClaim(
+        name="square",
+        space={"x": spaces.integers(0, 2), "c": spaces.integers(0, 10)},
+        left=lambda x: x * x,
+        right=lambda c: c,
+        solve_for="c",
+    )
+    text = report_on(claim, tmp_path)
+    assert "In “square”, c must be at least 4 " in text and "“square” is consistent" not in text
+    assert "consistent</span> solved for c" in text

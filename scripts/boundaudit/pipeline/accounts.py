@@ -16,7 +16,8 @@ class Account:
     """A claim's statement, and its verdict in the words that `boundaudit check` prints.
 
     `key` is the claim's name, form and part.
-    `certificates` gives the name of the file for each title. A claim with `solve_for` is `solved`.
+    `certificates` gives the name of the file for each title.
+    `solve_for` names the constant that was solved for, if there is one.
     """
 
     title: str
@@ -31,7 +32,7 @@ class Account:
     where: str
     notes: list[str]
     certificates: dict[str, str]
-    solved: bool = False
+    solve_for: str = ""
 
 
 def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str, str]) -> Account:
@@ -50,7 +51,7 @@ def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str,
         where=where,
         notes=outcome.notes(),
         certificates=certificates,
-        solved=isinstance(claim, Bound) and bool(claim.solve_for),
+        solve_for=getattr(claim, "solve_for", None) or "",
     )
 
 

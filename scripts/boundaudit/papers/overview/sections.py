@@ -88,7 +88,9 @@ def _claim_entry(account: Account, name: str, drawn: dict[str, list[str]]) -> En
         formula=account.formula,
         statement=" ".join(account.remarks),
         code="\n\n".join(filter(None, [account.call, *account.definitions])),
-        badges=[Badge(account.verdict)],
+        badges=[
+            Badge(account.verdict, f"solved for {account.solve_for}" if account.solve_for else "")
+        ],
         notes=list(filter(None, [" ".join(found), *account.notes])),
         figures=figures,
         certificates=certificates,
@@ -100,7 +102,7 @@ def _claim_findings(accounts: list[Account]) -> str:
     titles: dict[str, list[str]] = {}
     constants = []
     for account in sorted(accounts, key=lambda account: not account.failed):
-        if account.solved and account.verdict == "consistent":  # but not for every constant
+        if account.solve_for and account.verdict == "consistent":  # but not for every constant
             constants.append(f"In “{account.title}”, {account.result}.")
         else:
             titles.setdefault(account.verdict, []).append(f"“{account.title}”")
