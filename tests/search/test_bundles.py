@@ -14,6 +14,10 @@ ARRAYS = {
     "simplex": spaces.simplex("d"),
     "integers": spaces.arrays(("d", 3, 2), 0, 4, dtype=int),
     **{kind: spaces.matrices("d", kind, norm=3) for kind in ("general", "symmetric", "psd")},
+    "lists of laws": spaces.lists(spaces.lists(spaces.simplex("d"), 2), "d"),
+    "lists of balls": spaces.lists(spaces.vectors("d", norm=2), 5),
+    "lists of matrices": spaces.lists(spaces.matrices("d", "psd"), 3),
+    "lists of integers": spaces.lists(spaces.arrays(("d", 2), -2, 2, dtype=int), 4),
 }
 
 
@@ -43,7 +47,7 @@ def test_a_sweep_and_a_climb_build_what_their_points_do(name):
         batch = region.random(rng, 37)
         assert all(isinstance(spot, Member) for spot in batch.spots)
         rows = assert_built_alike(region, batch)
-        assert len(rows) > 20
+        assert len(rows) > 15
         names = region.movable(start := region.point(batch, rows[0]))
         assert_built_alike(region, region.moved(start, names, rng.random((5, sum(names.values())))))
 

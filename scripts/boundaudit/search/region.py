@@ -1,7 +1,6 @@
 """The part of a claim's space that a search looks through, and batches of points in it."""
 
 import itertools
-import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -123,17 +122,14 @@ class Region:
         work.spend(STACKED * len(members) * len(cube.stacked))
         columns, rows = cube.columns(places, self.reach)
         lists = {key: as_list(column) for key, column in columns.items()}
-        arrays: dict[str, list[np.ndarray]] = {key: [] for key in cube.stacked}
+        arrays: dict[str, list[object]] = {key: [] for key in cube.stacked}
         built = list[bool]()
         for bundle, group in itertools.groupby(rows.tolist(), lambda row: members[row].bundle):
             own = [members[row].row for row in group]
-            stacks = cube.stacks(bundle, {key: x[len(built)] for key, x in lists.items()})
-            if stacks is None:
-                stacks = [np.full(bundle.stack, math.nan)] * len(arrays)
-            for column, stack in zip(arrays.values(), stacks, strict=True):
-                column.extend(stack[own])
-            firsts = sum(stack.reshape(len(stack), -1)[own, 0] for stack in stacks)
-            built += (~np.isnan(firsts)).tolist()
+            made, exist = cube.bundled(bundle, own, {k: x[len(built)] for k, x in lists.items()})
+            for key, column in arrays.items():
+                column.extend(made[key])
+            built += exist.tolist()
         kept, both = np.array(built, bool), columns | arrays
         return kept_rows({key: both[key] for key in cube.order}, kept), rows[kept]
 

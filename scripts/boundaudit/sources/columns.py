@@ -33,7 +33,9 @@ def kept_rows(columns: Mapping[str, Column], wanted: np.ndarray) -> dict[str, Co
 
 def unguarded(value: object) -> object:
     """A copy, for a function that changes what it gets. Only integers need a guard in an array."""
-    return value.copy() if type(value) is np.ndarray and value.dtype == float else copied(value)
+    if type(value) is np.ndarray and value.dtype == float:
+        return value.copy()
+    return list(map(unguarded, value)) if type(value) is list else copied(value)
 
 
 def _own(column: Column) -> list[object]:

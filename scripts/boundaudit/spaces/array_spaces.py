@@ -13,10 +13,10 @@ from numbers import Real
 import numpy as np
 
 from boundaudit.errors import ClaimError, EmptyError, suggestion
-from boundaudit.spaces.base import Scope, Space, check_ends, check_size, dependent, remaining
+from boundaudit.spaces.base import Relation, Scope, Space, check_ends, check_size, dependent, remaining
 from boundaudit.spaces.digits import completed, length
 from boundaudit.spaces.patterns import one_hot, patterned
-from boundaudit.spaces.points import MOST_COORDINATES, Point, Points, inside, shares
+from boundaudit.spaces.points import MOST_COORDINATES, Bundle, Point, Points, inside, shares
 
 LONGEST, LARGEST = 1000, 30
 KINDS = ("general", "symmetric", "psd")
@@ -62,6 +62,21 @@ class Arrays(Space[np.ndarray]):
         if math.isnan((array := self.built(point, name)).flat[0]):
             raise EmptyError("an array of zeros has no direction")
         return array
+
+    def stackable(self, scope: Scope) -> bool:
+        return True
+
+    def stack(self, bundle: Bundle, name: str, scope: Scope) -> np.ndarray:
+        return self.built(bundle, name)
+
+    @abstractmethod
+    def closed_under(self, relation: Relation) -> bool:
+        """Whether every such copy of an array of this space is of this space too."""
+
+    def related(self, made: np.ndarray, relation: Relation, scope: Scope) -> np.ndarray:
+        if not self.closed_under(relation):
+            raise ValueError("the copy may lie outside the space")
+        return relation.rolled(made, len(self.shape))
 
     @abstractmethod
     def problem(self, array: np.ndarray) -> str | None:
@@ -118,6 +133,9 @@ class Box(Arrays):
         entries = patterned(points, name, self.shape, self.low, self.high)
         return entries.round().astype(int) if self.dtype is int else entries
 
+    def closed_under(self, relation: Relation) -> bool:
+        return relation.sign > 0 or self.low == -self.high
+
     def problem(self, array: np.ndarray) -> str | None:
         if self.dtype is int and (array % 1).any():
             return "its entries must be whole numbers"
@@ -143,6 +161,9 @@ class Ball(Arrays):
             vectors = np.where(long[..., None], np.nextafter(vectors, 0), vectors)
         return vectors
 
+    def closed_under(self, relation: Relation) -> bool:
+        return True
+
     def problem(self, array: np.ndarray) -> str | None:
         fits = math.hypot(*array) <= self.norm * (1 + SLACK)
         return None if fits else f"its length must be at most {self.norm:g}"
@@ -157,6 +178,9 @@ class Simplex(Arrays):
         weights = shares(places) * (places > 0)
         total = weights.sum(-1, keepdims=True)
         return weights / np.where(total > 0, total, math.nan)
+
+    def closed_under(self, relation: Relation) -> bool:
+        return relation.sign > 0
 
     def candidates(self, value: np.ndarray) -> Iterator[np.ndarray]:
         return (completed(near, value.argmax()) for near in super().candidates(value))
@@ -237,6 +261,12 @@ class Matrices(Arrays):
         if self.kind != "general":
             matrix = (matrix + _transposed(matrix)) / 2
         return matrix + 0.0  # which has no −0
+
+    def closed_under(self, relation: Relation) -> bool:
+        if self.kind == "general":
+            return True
+        stays_symmetric = relation.axis is None or not relation.shift
+        return stays_symmetric and (relation.sign > 0 or self.kind == "symmetric")
 
     def candidates(self, value: np.ndarray) -> Iterator[np.ndarray]:
         for near in super().candidates(value):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from contextlib import suppress
 from functools import wraps
 from numbers import Integral, Real
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from boundaudit.errors import ClaimError, EmptyError, UndefinedError, suggestion
 from boundaudit.sources.copies import copied
 from boundaudit.sources.domains import out_of_domain
 from boundaudit.sources.notation import Built, as_json, identity, native, value_of
-from boundaudit.spaces.points import Point
+from boundaudit.spaces.points import Bundle, Point
 
 Made = TypeVar("Made")  # the objects of a space
 Candidate = TypeVar("Candidate")
@@ -26,6 +26,27 @@ Columns = Mapping[str, Column]  # the same for a batch of cells
 DROPPED = "/dropped"  # a key of a scope that no parameter can have
 MOST_KEPT = 200  # of the spaces that one `Dependent` has made
 SIZES = ("size", "shape", "m", "states", "symbols", "atoms")  # the arguments that are sizes
+
+
+class Relation(NamedTuple):
+    """How a copy differs from its original: rolled along an axis or along all, and negated."""
+
+    shift: int
+    axis: int | None = None
+    sign: int = 1
+
+    def rolled(self, array: np.ndarray, ndim: int) -> np.ndarray:
+        """The array's own axes are its last `ndim`, so that it may be a stack of arrays."""
+        axes = range(-ndim, 0)
+        for axis in axes if self.axis is None or not ndim else [axes[self.axis]]:
+            array = array.take(np.arange(array.shape[axis]) - self.shift, axis, mode="wrap")
+        return self.sign * array + 0  # adding 0 turns −0 into 0
+
+    def of_json(self, data: object) -> object:
+        if isinstance(data, dict):
+            return {key: self.of_json(item) for key, item in data.items()}
+        array = np.array(data, float)
+        return self.rolled(array, array.ndim).tolist()
 
 
 class Space(ABC, Generic[Made]):
@@ -52,6 +73,21 @@ class Space(ABC, Generic[Made]):
     def fitted(self, made: Made, scope: Scope) -> Made:
         """The object as near as can be, after the earlier parameters have changed."""
         return self.read(as_json(made), scope)
+
+    def related(self, made: Made, relation: Relation, scope: Scope) -> Made:
+        """A shifted or negated copy. Raises a ValueError if that may lie outside the space."""
+        return self.read(relation.of_json(as_json(made)), scope)
+
+    def stackable(self, scope: Scope) -> bool:
+        """Whether it has a `stack`."""
+        return False
+
+    def stack(self, bundle: Bundle, name: str, scope: Scope) -> Made:
+        """The objects at many points, as one whose arrays have a first axis for those points.
+
+        The array of a point that has no object is all NaN.
+        """
+        raise NotImplementedError
 
     def column(self, places: np.ndarray, earlier: Columns, reach: float) -> Column | None:
         """For a space with one coordinate, its objects at many places; None if it has no quick way.
@@ -232,6 +268,15 @@ class Dependent(Space[Made]):
 
     def at(self, point: Point, name: str, scope: Scope) -> Made:
         return self.space(scope).at(point, name, scope)
+
+    def related(self, made: Made, relation: Relation, scope: Scope) -> Made:
+        return self.space(scope).related(made, relation, scope)
+
+    def stackable(self, scope: Scope) -> bool:
+        return self.space(scope).stackable(scope)
+
+    def stack(self, bundle: Bundle, name: str, scope: Scope) -> Made:
+        return self.space(scope).stack(bundle, name, scope)
 
     def column(self, places: np.ndarray, earlier: Columns, reach: float) -> Column | None:
         return None if self.formulas else self.space({}).column(places, earlier, reach)

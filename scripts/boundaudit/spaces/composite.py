@@ -4,15 +4,14 @@ import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-import numpy as np
-
 from boundaudit.errors import ClaimError, EmptyError, suggestion
-from boundaudit.sources.notation import Built, as_json, value_of
+from boundaudit.sources.notation import Built, as_json, identity, value_of
 from boundaudit.sources.records import Record
 from boundaudit.spaces.base import (
     DROPPED,
     Deferred,
     Made,
+    Relation,
     Scope,
     Space,
     check_size,
@@ -21,9 +20,11 @@ from boundaudit.spaces.base import (
     remaining,
 )
 from boundaudit.spaces.numbers import as_space, integers
-from boundaudit.spaces.points import Point, among
+from boundaudit.spaces.points import Bundle, Point, Points, among
 
 LONGEST, MOST_DROPPED = 1000, 30
+# Where the coordinate that relates several objects begins to give each kind of relation.
+PAIRS, SHIFTED_PAIRS, SHIFTS = 0.7, 0.78, 0.85
 
 
 class NotFinite(Exception):
@@ -209,44 +210,46 @@ def one_of(*spaces: object) -> Space:
     return Alternatives(spaces)
 
 
-def _transformed(data: object, shift: int, sign: int, axis: int | None = None) -> object:
-    """JSON with its arrays rolled along an axis or along all, and its numbers times the sign."""
-    if isinstance(data, dict):
-        return {key: _transformed(item, shift, sign, axis) for key, item in data.items()}
-    array = sign * np.array(data, float)
-    for own in range(array.ndim) if axis is None or not array.ndim else [axis]:
-        array = array.take(np.arange(array.shape[own]) - shift, own, mode="wrap")
-    return array.tolist()
-
-
 def shifted_copies(space: Space[Made], first: Made, most: int, scope: Scope) -> list[Made]:
     """An object and its distinct shifts, such as all the one-hot vectors."""
-    found, data = [first], as_json(first)
+    found = [first]
     with suppress(KeyError, TypeError, ValueError):
-        while len(found) < most and (shifted := _transformed(data, len(found), 1)) != data:
-            found.append(space.read(shifted, scope))
+        while len(found) < most:
+            shifted = space.related(first, Relation(len(found)), scope)
+            if identity(shifted) == identity(first):
+                break
+            found.append(shifted)
     return found
 
 
-def several(space: Space[Made], point: Point, name: str, count: int, scope: Scope) -> list[Made]:
+def _original(index: int, style: float, axis: int | None) -> tuple[int, Relation] | None:
+    """The earlier member of which this one is a copy, and how; None if it is made afresh."""
+    if index and style > SHIFTS:
+        return 0, Relation(index, axis)
+    if index % 2 and style > PAIRS:
+        return index - 1, Relation(0, sign=-1)
+    if index and style > SHIFTED_PAIRS:
+        return 0, Relation(index // 2, axis)
+    return None
+
+
+def several(space: Space[Made], points: Points, name: str, count: int, scope: Scope) -> list[Made]:
     """Objects of one space. Now and then they are shifted copies of the first, or pairs ±x."""
-    style, found = point.pick(name + "/related"), list[Made]()
-    if point.one_hot:  # then they are always related, and mostly shifted
-        style = 1 - 0.22 * style
-    axis = (None, 0, -1)[among(point.pick(name + "/axis"), 3)]
-    if style <= 0.7:
-        return [space.at(point, f"{name}/{index}", scope) for index in range(count)]
+    style, found = points.pick(name + "/related"), list[Made]()
+    if points.one_hot:  # then they are always related, and mostly shifted
+        style = 1 - (1 - SHIFTED_PAIRS) * style
+    axis = (None, 0, -1)[among(points.pick(name + "/axis"), 3)]
+
+    def member(index: int) -> Made:
+        if original := _original(index, style, axis):
+            with suppress(KeyError, TypeError, ValueError):
+                return space.related(found[original[0]], original[1], scope)
+        if isinstance(points, Bundle):
+            return space.stack(points, f"{name}/{index}", scope)
+        return space.at(points, f"{name}/{index}", scope)
+
     for index in range(count):
-        with suppress(KeyError, TypeError, ValueError):
-            if index and style > 0.85:
-                found.append(space.read(_transformed(as_json(found[0]), index, 1, axis), scope))
-            elif index % 2 and style > 0.7:
-                found.append(space.read(_transformed(as_json(found[-1]), 0, -1), scope))
-            elif index and style > 0.78:
-                shifted = _transformed(as_json(found[0]), index // 2, 1, axis)
-                found.append(space.read(shifted, scope))
-        if len(found) == index:
-            found.append(space.at(point, f"{name}/{index}", scope))
+        found.append(member(index))
     return found
 
 
@@ -254,6 +257,10 @@ def each_simpler(space: Space[Made], items: list[Made], scope: Scope) -> Iterato
     for index, item in enumerate(items):
         for near in space.simpler(item, scope):
             yield [*items[:index], near, *items[index + 1 :]]
+
+
+def _listed(items: list[Made]) -> Built:
+    return Built(items, list(map(value_of, items)))
 
 
 class Lists(Space[Built]):
@@ -265,14 +272,14 @@ class Lists(Space[Built]):
             self.size.read(len(items), scope)
         except ValueError:
             raise ValueError(f"it cannot have {len(items)} members") from None
-        return Built(items, list(map(value_of, items)))
+        return _listed(items)
+
+    def _filled(self, points: Points, name: str, size: object, scope: Scope) -> Built:
+        count = check_size("the size of lists", size, 0, LONGEST)
+        return _listed(several(self.space, points, name, count, scope))
 
     def at(self, point: Point, name: str, scope: Scope) -> Built:
-        size = check_size(
-            "the size of lists", self.size.at(point, name + "/size", scope), 0, LONGEST
-        )
-        items = several(self.space, point, name, size, scope)
-        return Built(items, list(map(value_of, items)))
+        return self._filled(point, name, self.size.at(point, name + "/size", scope), scope)
 
     def simpler(self, made: Built, scope: Scope) -> Iterator[Built]:
         items = made.input
@@ -294,12 +301,37 @@ class Lists(Space[Built]):
         return self._built([self.space.fitted(item, scope) for item in items], scope)
 
 
+class FixedLists(Lists):
+    """Lists of one length. That takes no coordinate, and lets lists of arrays be stacked."""
+
+    def __init__(self, space: Space, length: int) -> None:
+        super().__init__(space, integers(length, length))
+        self.length = length
+
+    def at(self, point: Point, name: str, scope: Scope) -> Built:
+        return self._filled(point, name, self.length, scope)
+
+    def stackable(self, scope: Scope) -> bool:
+        return self.space.stackable(scope)
+
+    def stack(self, bundle: Bundle, name: str, scope: Scope) -> Built:
+        return self._filled(bundle, name, self.length, scope)
+
+    def related(self, made: Built, relation: Relation, scope: Scope) -> Built:
+        """The list is the first axis, and its members have the last."""
+        if not self.stackable(scope):
+            return super().related(made, relation, scope)
+        shift = 0 if relation.axis == -1 else relation.shift
+        inner = relation._replace(shift=0) if relation.axis == 0 else relation
+        items = (made.input[(index - shift) % self.length] for index in range(self.length))
+        return _listed([self.space.related(item, inner, scope) for item in items])
+
+
 @dependent
 def _lists(of: Space, size: int | Space[int]) -> Space:
-    if not isinstance(size, Space):
-        size = check_size("the size of lists", size, 0, LONGEST)
-        size = integers(size, size)
-    return Lists(of, size)
+    if isinstance(size, Space):
+        return Lists(of, size)
+    return FixedLists(of, check_size("the size of lists", size, 0, LONGEST))
 
 
 def lists(space: object, size: Deferred | Space | list[int] | range) -> Space:

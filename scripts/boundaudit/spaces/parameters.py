@@ -13,8 +13,7 @@ import numpy as np
 
 from boundaudit.errors import ClaimError, EmptyError, UndefinedError
 from boundaudit.sources.columns import as_list, kept_rows
-from boundaudit.sources.notation import Built, as_json, identity
-from boundaudit.spaces.array_spaces import Arrays
+from boundaudit.sources.notation import Built, as_json, identity, value_of
 from boundaudit.spaces.base import Column, Columns, Dependent, Scope, Space
 from boundaudit.spaces.composite import NotFinite, Records
 from boundaudit.spaces.numbers import Choices, Interval, as_space
@@ -55,6 +54,19 @@ def _built(column: np.ndarray) -> np.ndarray:
     if column.dtype.kind == "O":
         return np.array([value is not None for value in column], bool)
     return ~np.isnan(column)
+
+
+def _unstacked(stack: np.ndarray | list[Any], rows: list[int]) -> tuple[list[Any], np.ndarray]:
+    """The arrays, or lists of arrays, in these rows of a stack, and which of them exist."""
+    if isinstance(stack, np.ndarray):
+        arrays = stack[rows]
+        return list(arrays), ~np.isnan(arrays.reshape(len(rows), -1)[:, 0])
+    members, exist = [], np.ones(len(rows), bool)
+    for item in stack:
+        values, own = _unstacked(item, rows)
+        members.append(values)
+        exist &= own
+    return [[values[index] for values in members] for index in range(len(rows))], exist
 
 
 class Product(Sequence[BuiltCell]):
@@ -146,11 +158,11 @@ class Parameters:
 
     @cached_property
     def stacked(self) -> list[str]:
-        """The parameters that are arrays, if all the others are axes and none needs an array."""
+        """The arrays and lists of arrays, if all other parameters are axes and none needs these."""
         others = [key for key in self.spaces if key not in self.axes]
-        spaces = (self.resolved(key, cell) for key in others for _, cell in self.examples)
+        able = (self.spaces[key].stackable(cell) for key in others for _, cell in self.examples)
         needed = any(space.needs.intersection(others) for space in self.spaces.values())
-        return others if not needed and all(isinstance(x, Arrays) for x in spaces) else []
+        return others if not needed and all(able) else []
 
     @cached_property
     def shaping(self) -> list[str]:
@@ -160,18 +172,21 @@ class Parameters:
             needed |= space.needs if key in needed else set()
         return [key for key in self.axes if key in needed or key == ROW]
 
-    def stacks(self, bundle: Bundle, scope: Scope) -> list[np.ndarray] | None:
-        """The values of each of the `stacked` parameters in a bundle; None if `at` must say."""
-        stacks = []
+    def bundled(self, bundle: Bundle, rows: list[int], scope: Scope) -> tuple[Columns, np.ndarray]:
+        """A column for each of the `stacked` parameters in these rows, and which cells exist.
+
+        Of the other cells, `at` must say what is wrong.
+        """
+        columns: dict[str, list[object]] = {key: [None] * len(rows) for key in self.stacked}
+        exist = np.ones(len(rows), bool)
         for key in self.stacked:
             try:
-                space = self.resolved(key, scope)
-            except ClaimError:
-                return None
-            if not isinstance(space, Arrays):
-                return None
-            stacks.append(space.built(bundle, key))
-        return stacks
+                stack = self.spaces[key].stack(bundle, key, scope)
+            except (ClaimError, NotImplementedError):
+                return columns, np.zeros(len(rows), bool)
+            columns[key], own = _unstacked(value_of(stack), rows)
+            exist &= own
+        return columns, exist
 
     def columns(self, places: np.ndarray, reach: float) -> tuple[dict[str, Any], np.ndarray]:
         """A column for each parameter that the axes give, and the rows that its values came from.
