@@ -159,7 +159,10 @@ class Drawn(Bound):
             except MixesSamples:
                 raise self.calls[key].mistake(cell, f"mixes the samples. {USE_AN_AXIS}") from None
             except Unsupported:
-                raise self.calls[key].mistake(cell, NEEDS_ORDER) from None
+                # A listing goes on to real samples, so nobody would read its cell, which is slow
+                # to put in words.
+                drawn = any(isinstance(x, Unordered) and x.counts.drawn for x in leaves(batch))
+                raise self.calls[key].mistake(cell if drawn else {}, NEEDS_ORDER) from None
         if len(rows) == 1:
             return rows[0][None]
         return np.array(rows, min((row.dtype for row in rows), key=lambda dtype: dtype.itemsize))

@@ -16,8 +16,9 @@ from boundaudit.evidence.effort import Effort
 from boundaudit.evidence.findings import Finding
 from boundaudit.evidence.near_misses import concluded, pursued
 from boundaudit.evidence.questions import Listing, Question, Statistic
+from boundaudit.sources.base import Source
 from boundaudit.sources.laws import Law
-from boundaudit.sources.listing import Limits, Outcomes, evaluated, on_classes
+from boundaudit.sources.listing import Lazy, Limits, Outcomes, evaluated, on_classes
 from boundaudit.sources.unordered import arranged, known_counts
 
 FIRST = 100  # the fewest draws of a first look
@@ -43,21 +44,22 @@ def formula(question: Question, effort: Effort) -> Finding | None:
     return question.by_formula(effort)
 
 
+def _ignores_order(statistic: Statistic, source: Source) -> bool:
+    one = Outcomes(Lazy(lambda _: source.one_class()), np.ones(1))
+    return on_classes(one, statistic.evaluate) is not None
+
+
 def _by_counts(question: Question, effort: Effort) -> Listing | None:
     """One outcome for each sum or set of counts, if the statistic runs on samples with no order."""
     statistic, source = question.statistic, question.statistic.source
-    for outcomes in (
-        source.classes(statistic.limits(effort, question.negligible(effort))) if source else ()
-    ):
+    # A full listing can take seconds to make, so the statistic is first tried on one class.
+    if not source or not (effort.pilot or _ignores_order(statistic, source)):
+        return None
+    for outcomes in source.classes(statistic.limits(effort, question.negligible(effort))):
         if (values := on_classes(outcomes, statistic.evaluate)) is None:
             continue
         # A statistic could tell our stand-in from an array, and treat it differently.
-        real = (
-            source
-            and source.exchangeable
-            and not effort.pilot
-            and known_counts(outcomes.batch([0]))
-        )
+        real = source.exchangeable and not effort.pilot and known_counts(outcomes.batch([0]))
         if not real or _same_when_shuffled(statistic, outcomes, values):
             return Listing(outcomes, values, "exact" if outcomes.stride == 1 else "guessed")
     return None
@@ -81,8 +83,8 @@ def listed(question: Question, effort: Effort) -> Finding | None:
     return question.by_listing(found, effort) if found else None
 
 
-def arrangements(question: Question, effort: Effort) -> Finding | None:
-    """Guess that the order does not matter, which can steer a pilot, or say where to draw."""
+def guessed_listing(question: Question, effort: Effort) -> Listing | None:
+    """One arrangement of each set of counts, if the order seems not to matter."""
     statistic, source = question.statistic, question.statistic.source
     if not source or not source.exchangeable:
         return None
@@ -96,12 +98,16 @@ def arrangements(question: Question, effort: Effort) -> Finding | None:
     values = evaluated(outcomes, lambda x: statistic.evaluate(arranged(x)), source.size)
     if not _same_when_shuffled(statistic, outcomes, values):
         return None
-    listing = Listing(outcomes, values, "guessed")
-    return (
-        question.by_listing(listing, effort)
-        if effort.pilot
-        else question.by_arrangements(listing, effort)
-    )
+    return Listing(outcomes, values, "guessed")
+
+
+def arrangements(question: Question, effort: Effort) -> Finding | None:
+    """A guessed listing can steer a pilot, or tell a test where to draw."""
+    if not (guessed := guessed_listing(question, effort)):
+        return None
+    if effort.pilot:
+        return question.by_listing(guessed, effort)
+    return question.by_arrangements(guessed, effort)
 
 
 def splitting(question: Question, effort: Effort) -> Finding | None:
@@ -109,7 +115,7 @@ def splitting(question: Question, effort: Effort) -> Finding | None:
     return question.by_splitting(effort)
 
 
-def _settled(found: Finding, effort: Effort) -> bool:
+def settled(found: Finding, effort: Effort) -> bool:
     """Whether a first look refutes the claim, or for a pilot shows the cell to be far from that."""
     if found.status == "refuted" or not effort.pilot:
         return found.status == "refuted"
@@ -147,7 +153,7 @@ def _simulated(question: Question, effort: Effort) -> Finding:
         return _judged(question, statistic.draws(rng(), count, effort), rng, effort)
     # The early look takes its share of the level.
     values, level = statistic.draws(rng(), first, effort), effort.level * effort.early
-    if _settled(found := question.by_draws(values, replace(effort, level=level)), effort):
+    if settled(found := question.by_draws(values, replace(effort, level=level)), effort):
         return found
     values = np.hstack([values, statistic.draws(rng(), count - first, effort)])
     return _judged(question, values, rng, replace(effort, level=effort.level - level))
@@ -169,7 +175,7 @@ def simulation(question: Question, effort: Effort) -> Finding:
 # The methods that are tried in turn at each stage. `Effort` says what the stages mean.
 METHODS: dict[str, tuple[Method, ...]] = {
     "pilot": (formula, listed, arrangements, splitting, simulation),
-    "estimate": (formula, arrangements, splitting, simulation),
+    "estimate": (splitting, simulation),
     "list": (formula, listed),
     "test": (arrangements, splitting, simulation),
 }

@@ -7,6 +7,7 @@ and of `probability`, and the worst threshold lies just below one of the statist
 import math
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from boundaudit.evidence.effort import Effort
 from boundaudit.evidence.findings import Finding
 from boundaudit.evidence.numbers import TINY
 from boundaudit.evidence.questions import Listing
+from boundaudit.evidence.tails import Tail
 from boundaudit.search.scores import TRIVIAL, Score
 from boundaudit.sources import work
 from boundaudit.sources.columns import as_floats, as_list
@@ -35,6 +37,8 @@ STEPS = 5  # of interpolation, towards the level whose threshold lies just below
 BELOW = 1e-5  # how far below, relatively
 DEEPEST = math.log(NEGLIGIBLE)  # of the probabilities that a listing can be made for
 _HALF = math.log(0.5)
+# Where nothing can be listed: the draws that choose a level, and the failures that it must allow.
+DRAWS, EXPECTED = 250, 10
 LEVEL_WORK = 10 * work.CALL
 
 
@@ -129,35 +133,53 @@ class Levels:
             self._add([self._towards(value - room, rows[below], rows[below + 1])])
         return best
 
-    def _solved(self, listing: Listing, score: Score) -> float:
-        order = listing.values[0].argsort()[::-1]
-        values = listing.values[0][order]
-        tails = np.log(listing.outcomes.weights[order].astype(float).cumsum())
-        if score == Score.MARGIN:
-            return self._by_margin(values, tails).level
-        return self._by_probability(values, tails).level
+    def _solved(self, values: np.ndarray, tails: np.ndarray, score: Score) -> Tail | Finding:
+        """The question at the worst level. `tails` are the chances of reaching falling `values`."""
+        assert isinstance(self.claim, TailClaim)
+        choose = self._by_margin if score == Score.MARGIN else self._by_probability
+        return self.claim.question(self.cell | {self.key: choose(values, np.log(tails)).level})
 
-    def worst(self, effort: Effort, score: Score) -> Finding | None:
-        """The finding at the worst level, or None if the outcomes cannot be listed."""
+    def _by_listing(self, listing: Listing, effort: Effort, score: Score) -> Finding:
+        order = listing.values[0].argsort()[::-1]
+        tails = listing.outcomes.weights[order].astype(float).cumsum()
+        tail = self._solved(listing.values[0][order], tails, score)
+        return tail if isinstance(tail, Finding) else tail.by_listing(listing, effort)
+
+    def _by_draws(self, tail: Tail, effort: Effort, score: Score) -> Finding | None:
+        """The worst of the levels that a few draws can test, or None if they can test none."""
+        count = min(tail.statistic.count(effort), DRAWS)
+        self.rows = [row for row in self.rows if row.log_stated > math.log(EXPECTED / count)]
+        if not any(row.log_stated < 0 for row in self.rows):
+            return None
+        draws = tail.statistic.draws(effort.rng(), count, effort)
+        # Each frequency is lowered by about two standard errors, or luck would choose the level.
+        reached = (np.sqrt(np.arange(1, count + 1)) - 1) ** 2 / count
+        worst = self._solved(np.sort(draws[0])[::-1], reached, score)
+        if isinstance(worst, Finding):
+            return worst
+        found = worst.by_draws(draws, effort)
+        return found if methods.settled(found, effort) else methods.simulation(worst, effort)
+
+    def worst(self, effort: Effort, score: Score, deep: bool) -> Finding:
+        """The finding at the worst level.
+
+        Where the outcomes cannot be listed, a look that is not `deep` makes do with a few draws.
+        Those show nothing of a rare event, so a deep look keeps to the cell's own level.
+        """
         assert isinstance(self.claim, TailClaim)
         telling = [row for row in self.rows if row.log_stated < 0]
+        if not telling:
+            return self.claim.measure(self.cell, effort)
         # A listing leaves out what is far less likely than the probability that it is made for.
-        first = next(
-            (row for row in telling if row.log_stated > DEEPEST), min(telling, default=None)
-        )
-        tail = self.claim.question(self.cell | {self.key: first.level} if first else self.cell)
-        if isinstance(tail, Finding):
+        first = next((row for row in telling if row.log_stated > DEEPEST), min(telling))
+        if isinstance(tail := self.claim.question(self.cell | {self.key: first.level}), Finding):
             return tail
-        if (given := tail.given(effort)) is None:
-            listing = methods.listing(tail, effort)
-        else:
-            listing = (
-                Listing(Outcomes(None, given.weights), given.values[None])
-                if isinstance(given, Law)
-                else None
-            )
-        if not listing:
-            return None
-        if first:
-            tail = self.claim.question(self.cell | {self.key: self._solved(listing, score)})
-        return tail if isinstance(tail, Finding) else tail.by_listing(listing, effort)
+        if isinstance(given := tail.given(effort), Law):
+            law = Listing(Outcomes(None, given.weights), given.values[None])
+            return self._by_listing(law, effort, score)
+        if given is not None:
+            return self.claim.measure(self.cell, effort)
+        if listing := methods.listing(tail, effort) or methods.guessed_listing(tail, effort):
+            return self._by_listing(listing, effort, score)
+        found = None if deep else self._by_draws(tail, effort, score)
+        return found or self.claim.measure(self.cell, replace(effort, stage="estimate"))

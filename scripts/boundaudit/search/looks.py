@@ -9,7 +9,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
@@ -186,11 +186,11 @@ class Looker:
         if not (key := self.region.level) or not isinstance(spot, Point):
             return self.measure(cell, self.effort)
         levels = Levels(self.claim, key, cell, spot.reach, self.region.levels)
-        if not (found := levels.worst(self.effort, score)):
-            return self.measure(cell, replace(self.effort, stage="estimate"))
-        self.levels += len(levels.rows)
+        found = levels.worst(self.effort, score, self.region.deep)
+        self.levels += 1 if found.drawn else len(levels.rows)
         spot.solved = {key: found.cell[key]}
-        return self.measure(found.cell, self.effort) if found.status == "refuted" else found
+        listed = found.status == "refuted" and not found.drawn
+        return self.measure(found.cell, self.effort) if listed else found
 
     def careful(self, looks: Looks, row: int, score: Score) -> None:
         spot, cell = self.region.spot(looks.batch, row), None

@@ -57,7 +57,9 @@ class Region:
     """The claim's space with the `pinned` parameters held, and unbounded ranges cut at `reach`.
 
     `members` are all its cells, if it is to be tried whole. `level` names the parameter of a tail
-    bound that is solved for, starting from so many `levels`.
+    bound that is solved for, starting from so many `levels`. Where that needs draws, a search that
+    is not `deep` keeps to the levels that a few draws can test. A sweep takes its counts from the
+    first share `scale` of their coordinates.
     """
 
     claim: Bound
@@ -66,6 +68,8 @@ class Region:
     members: Sequence[Cell] = ()
     level: str | None = None
     levels: int = FEW_LEVELS
+    deep: bool = True
+    scale: float = 1.0
 
     @cached_property
     def axes(self) -> list[str]:
@@ -165,6 +169,8 @@ class Region:
         places = rng.random((count, len(self.axes)))
         at_end = (rng.random((count, 1)) < CORNERS) & (rng.random(places.shape) < AT_END)
         places = np.where(at_end, places.round(), places)
+        if self.scale < 1:
+            places[:, [self.axes.index(key) for key in self.claim.cube.counts]] *= self.scale
         if self.flat:
             return Batch(places)
         rest, size = random.Random(int(rng.integers(2**62))), min(count // BUNDLES, BUNDLE)

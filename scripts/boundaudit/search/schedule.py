@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,8 +15,9 @@ from boundaudit.search.budget import MOST_CELLS, STRETCH, WORK, Budget
 from boundaudit.search.costs import hidden_work
 from boundaudit.search.levels import FEW_LEVELS, MANY_LEVELS, Levels, level_parameter
 from boundaudit.search.looks import Allowance, Looker, Looks, State
+from boundaudit.search.region import Region
 from boundaudit.search.scores import Score
-from boundaudit.search.searcher import EXPLORING, Job, Searcher, Stages
+from boundaudit.search.searcher import EXPLORING, Job, Searcher
 from boundaudit.sources import work
 from boundaudit.spaces.parameters import Product
 
@@ -60,11 +61,6 @@ class Scheduled(Searcher):
         self.tried_all = False
         self._hidden, self._sampled = 0.0, 0  # the work of the user's own code, in so many cells
 
-    def _job(self, name: Hashable, stages: Stages, share: float, cells: float) -> Job:
-        """It may spend so many cells. Its share of the work guards against far costlier ones."""
-        allowance = Allowance(cells, STRETCH * share * self.budget.work, stops=self.stops)
-        return Job(self.whole, name, stages, allowance)
-
     def _share_left(self) -> float:
         return 1 - self.budget.used(self.tally) if time.monotonic() < self.deadline else 0.0
 
@@ -86,13 +82,24 @@ class Scheduled(Searcher):
             self._sampled += len(some)
             self.tally.work += spent * self._hidden / self._sampled
 
+    def _region(self, group: int, index: int) -> Region:
+        """Of a round. Small samples and likely events cost least to judge, so they come first."""
+        if self.claim.kind == "inequality":
+            return self.whole
+        if not group:
+            return replace(self.whole, deep=False, scale=(index + 1) / len(SCORES))
+        return replace(self.whole, deep=index >= len(Score))
+
     def _group(self, group: int, share: float, cells: float) -> list[Job]:
         scores = SCORES if cells >= len(SCORES) else SCORES[:1]
         most = MOST_FLAT if self.whole.flat else MOST_BUNDLED if self.whole.bundled else MOST_BUILT
-        share, cells = share / len(scores), min(cells / len(scores), most)
+        # The limit on a round's work guards against cells that are far costlier than those so far.
+        most_work = STRETCH * share / len(scores) * self.budget.work
+        allowance = Allowance(min(cells / len(scores), most), most_work, stops=self.stops)
+        stages = [partial(rounds.explore, score=score) for score in scores]
         return [
-            self._job((group, index), partial(rounds.explore, score=score), share, cells)
-            for index, score in enumerate(scores)
+            Job(self._region(group, index), (group, index), own, allowance)
+            for index, own in enumerate(stages)
         ]
 
     def _growing_groups(self) -> Iterator[list[Job]]:

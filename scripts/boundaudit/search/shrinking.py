@@ -78,7 +78,7 @@ class Shrinker:
         sizes = sorted({cube.near(key, size) for size in range(ends[0], ends[0] + 3)})
         for size in (size for size in sizes if size < cell[key]):
             pinned = {name: cell[name] for name in cube.sizes if cube.ends(name)} | {key: size}
-            region = Region(self.claim, pinned, search.reach, level=self.level)
+            region = Region(self.claim, pinned, search.reach, level=self.level, deep=False)
             stops = ("exact", "simulated", "splitting") if self.drawn else ("exact",)
             most = min(MOST_CELLS, SHARE * search.budget.cells)
             cells = min(max(search.tally.spent, FEWEST_CELLS), most)

@@ -86,6 +86,10 @@ class Source(ABC):
         """Listings that join the outcomes with the same sum, or the same counts; shortest first."""
         return iter(())
 
+    def one_class(self) -> Batch:
+        """A batch of one outcome, with no order wherever the `classes` would have none."""
+        return self.draw(np.random.default_rng(0), 1)
+
     @cached_property
     def size(self) -> int:
         """How many numbers one sample holds."""

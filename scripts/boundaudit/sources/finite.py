@@ -119,6 +119,13 @@ class Finite(Source):
     def from_normals(self, z: np.ndarray) -> Batch:
         return self._samples(self.indices(z, lambda tail: -scipy.special.ndtri(tail)))
 
+    def one_class(self) -> Batch:
+        if len(self.shape) > 1 or self.shape[0] == 1 or not self.ordered:
+            return self.counted().draw(np.random.default_rng(0), 1)
+        (indices,) = self._drawn_indices(np.random.default_rng(0), 1)
+        table = np.bincount(indices, minlength=len(leaves(self.atoms)[0]))[None]
+        return Classes(self.atoms, Counts(table, self.shape[0], origin=self.origin))[:]
+
     def boxes(self, tails: np.ndarray) -> tuple[Batch, Batch]:
         def ends(end: Callable[..., np.ndarray]) -> Batch:
             return mapped(

@@ -59,6 +59,9 @@ class Joint(Source):
         if math.prod(len(each.weights) for each in listings) <= min(most, MOST_CLASSES):
             yield product(listings, self.join)
 
+    def one_class(self) -> Batch:
+        return self.join([part.one_class() for part in self.parts])
+
     @cached_property
     def normals(self) -> int:
         counts = [part.normals for part in self.parts]
