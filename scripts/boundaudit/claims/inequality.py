@@ -29,6 +29,10 @@ def _least_factor(left: Number, right: Number) -> float:
     return ratio(left, right) if positive else float(factor(as_float(left), as_float(right)))
 
 
+def _underflowed(sides: tuple[Number, Number]) -> bool:
+    return all(isinstance(side, float) and abs(side) < TINY for side in sides)
+
+
 @dataclass(frozen=True, kw_only=True)
 class InequalityClaim(Bound):
     """left <= right, in every cell that meets the hypotheses.
@@ -44,14 +48,25 @@ class InequalityClaim(Bound):
     functions: ClassVar = {"left": (), "right": ()}
 
     def _sides(self, cell: Cell) -> tuple[Number, Number]:
-        return self.calls["left"].number(cell), self.calls["right"].number(cell)
+        """Where both underflow, they are computed again with a wide exponent.
+
+        A term may underflow even then, so such a failure stands only with a certificate. A constant
+        gets none, and so keeps to the floats.
+        """
+        sides = self.calls["left"].number(cell), self.calls["right"].number(cell)
+        if self.up_to_constant or not _underflowed(sides):
+            return sides
+        right = self.calls["right"].wide(cell)
+        left = self.calls["left"].wide(cell) if right else None
+        return (number(left), number(right)) if left else sides
 
     def measure(self, cell: Cell, effort: Effort) -> Finding:
         left, right = sides = self._sides(cell)
-        if left == math.inf or right == -math.inf:
-            problem = f"left is {left} and right is {right}: an overflow?"
-            raise mistake(self.name, cell, problem, undefined=True)
         measured, stated = as_float(left), as_float(right)
+        # An infinite bound may be an overflow, and then need not exceed what floats cannot hold.
+        if left == math.inf or right == -math.inf or right == measured == math.inf:
+            problem = f"left is {measured} and right is {stated}: an overflow?"
+            raise mistake(self.name, cell, problem, undefined=True)
         fails = exceeds(left, right) and not self.up_to_constant
         status: Status = "vacuous" if right == math.inf else "refuted" if fails else "consistent"
         relative = log_ratio(left, right) if left > 0 and right > 0 else None
@@ -68,10 +83,7 @@ class InequalityClaim(Bound):
             else math.nan,
             **compared(measured, stated, ratio(right, left), relative),
         )
-        tiny = abs(measured) < TINY > abs(stated) and any(sides)
-        return (
-            found.open("underflow") if tiny and all(isinstance(x, float) for x in sides) else found
-        )
+        return found.open("underflow") if _underflowed(sides) and any(sides) else found
 
     def vet(self, found: Finding) -> Finding:
         for key in self.functions:

@@ -26,6 +26,7 @@ _OTHERS = {name: name for name in ("log10", "log1p", "sqrt", "tanh", "fabs", "lo
 _OTHERS |= {name: name for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh", "hypot")}
 _OTHERS |= {"arc" + name: "a" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _OTHERS |= {"gammaln": "loggamma", "lgamma": "loggamma"}
+_OTHERS |= {"comb": "binomial", "binom": "binomial", "beta": "beta", "poch": "rf"}
 
 
 def _limited(function: Callable[..., "mpf"], *given: "mpf") -> "mpf":

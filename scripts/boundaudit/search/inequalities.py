@@ -19,12 +19,16 @@ UNCOMPARABLE = 2000  # beyond any logarithm of a ratio of floats, for sides that
 
 
 class Compared(NamedTuple):
-    """Where a cell is not `sure`, floats cannot be trusted, and its other entries mean nothing."""
+    """Where a cell is not `sure`, floats cannot be trusted, and its other entries mean nothing.
+
+    `zeros` are the cells in which both sides are the float 0, which may be an underflow.
+    """
 
     sure: np.ndarray
     ratios: np.ndarray
     gaps: np.ndarray
     sizes: np.ndarray
+    zeros: np.ndarray
 
 
 def hypotheses_met(claim: Bound, columns: Columns, count: int) -> np.ndarray:
@@ -74,7 +78,10 @@ def compared(claim: Bound, columns: Columns, count: int) -> Compared:
     results = [claim.calls[key].over(columns, count) for key in ("left", "right")]
     left, right = map(as_floats, results)
     sure = np.isfinite(gaps := left - right) & ~_blurred(results, left, right)
-    return Compared(sure, _log_ratios(left, right), gaps, np.abs(right))
+    zeros = np.flatnonzero((left == 0) & (right == 0))
+    if len(zeros) and not all(isinstance(side[zeros[0]], float) for side in results):
+        zeros = zeros[:0]
+    return Compared(sure, _log_ratios(left, right), gaps, np.abs(right), zeros)
 
 
 def _nudged(column: Column) -> Column:

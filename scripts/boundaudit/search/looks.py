@@ -31,6 +31,7 @@ from boundaudit.spaces.base import Columns
 from boundaudit.spaces.points import Point
 
 PROPOSALS = 20  # so many cells that are empty, vacuous or out of scope count as one that is judged
+ZEROS_A_LOOK = 128  # a look with a wide exponent costs about as much as so many with none
 EARLY_DRAWS = 0.125  # this share comes first, and often shows that a cell is far from failing
 # Our own work, as timed: for a careful look, for a column of any length, and for each number in it.
 CELL_WORK, COLUMN_WORK, NUMBER_WORK = 350 * work.CALL, 100 * work.CALL, 120
@@ -157,7 +158,7 @@ class Looker:
     def _unguarded(self, looks: Looks) -> Iterator[int]:
         """Score an inequality, and give the rows that need a careful look."""
         columns, rows, outside = self.scoped(looks.batch)
-        sure, ratios, gaps, sizes = inequalities.compared(self.claim, columns, len(rows))
+        sure, ratios, gaps, sizes, zeros = inequalities.compared(self.claim, columns, len(rows))
         looks.states[outside], looks.states[rows[sure]] = State.OUTSIDE, State.JUDGED
         looks.scores[rows] = np.where(sure, [ratios, gaps], -math.inf).T
         looks.sizes[rows] = sizes
@@ -168,6 +169,17 @@ class Looker:
         if failing.any():
             yield from self._failures(looks, kept_rows(columns, failing), rows[failing])
         yield from looks.rows(State.UNSEEN).tolist()
+        yield from self._zeros(looks, rows[zeros])
+
+    def _zeros(self, looks: Looks, rows: np.ndarray) -> Iterator[int]:
+        """Some of the cells that read 0 ≤ 0. If those underflowed, the rest are not yet judged."""
+        tried = rows[::ZEROS_A_LOOK].tolist()
+        yield from tried
+        if any(any(looks.findings[row].sides) for row in tried if row in looks.findings):
+            rest = np.setdiff1d(rows, tried)
+            looks.states[rest], looks.scores[rest] = State.EMPTY, -math.inf
+            looks.values[rest] = math.nan
+            yield from rest.tolist() if self.region.members else ()
 
     def _failures(self, looks: Looks, columns: Columns, rows: np.ndarray) -> Iterator[int]:
         """The gravest first. Once rounding has explained one, the rest are tested together."""

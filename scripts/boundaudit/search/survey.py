@@ -37,7 +37,7 @@ class _Onlooker(Looker):
     wary = True
 
     def careful(self, looks: Looks, row: int, score: Score) -> None:
-        if looks.states[row] == State.UNSEEN:
+        if looks.scores[row, Score.RATIO] <= ROUNDING:
             super().careful(looks, row, score)
 
 
@@ -54,6 +54,9 @@ def _stages(looker: Looker, rng: np.random.Generator, start: Spot) -> Iterator[L
         return
     yield looker(region.of([start.again()]))
     yield (swept := rounds.sweep(looker, rng, Score.RATIO))
+    if on_edges := rounds.edges(looker, swept, Score.RATIO):
+        yield on_edges
+        swept = Looks.joined([swept, on_edges])
     gravest = int(swept.scores[:, Score.RATIO].argmax())
     if swept.scores[gravest, Score.RATIO] > ROUNDING:
         start = region.point(swept.batch, gravest)

@@ -58,6 +58,7 @@ class Tally:
     by_size: dict[int, Candidate] = field(default_factory=dict)
     doubtful: list[Candidate] = field(default_factory=list)  # they fail, but perhaps by rounding
     samples: list[Spot] = field(default_factory=list)  # to tell what a cell costs
+    ordinary: list[Spot] = field(default_factory=list)  # some of the sweep's cells in scope
     examples: list[tuple[dict[str, float], bool]] = field(default_factory=list)  # and if testable
 
     @property
@@ -85,6 +86,7 @@ class Tally:
         self.doubtful = [*self.doubtful, *other.doubtful][:DOUBTFUL]
         self.examples = [*self.examples, *other.examples][:EXAMPLES]
         self.samples += other.samples
+        self.ordinary = [*self.ordinary, *other.ordinary][:SAMPLES]
         self.best += other.best
         self.best = list({id(x): x for ranking in self.rankings() for x in ranking}.values())
 
@@ -144,6 +146,7 @@ def tallied(region: Region, stage: str, looks: Looks) -> Tally:
     count = min(1 + len(judged) // CELLS_A_SAMPLE, SAMPLES)
     evenly = judged[(2 * np.arange(count) + 1) * len(judged) // (2 * count)]
     tally.samples = [region.spot(looks.batch, row) for row in evenly.tolist()]
+    tally.ordinary = tally.samples if stage == "sweep" else []
     return tally
 
 

@@ -186,14 +186,15 @@ class WitnessSearch(Scheduled):
         finalists = tuple(replace(each, listing=None) for each in self.confirmed.values())
         cells = (self.whole.cell(each.spot) for each in self._by_size())
         sized = (self.confirmed.get(identity(inputs_of(cell))) for cell in cells)
-        # A tightness of 0 at the best cell of a size is what a cancellation has left of a side.
-        told = (x for x in sized if x and x.status == "consistent" and x.tightness != 0)
+        # A tightness or a size of 0 is what a cancellation has left of a side.
+        told = (x for x in sized if x and x.status == "consistent" and x.tightness != 0 != x.size)
+        in_scope = [*(each.spot for each in self.tally.best), *self.tally.ordinary]
         best = decisive(finalists)
         if not best and self.tally.vacuous is not None:
             best = Finding(self.whole.cell(self.tally.vacuous), "vacuous")
         return replace(
             self.summary(best, covered="space" if self.tried_all else ""),
             finalists=finalists,
-            pinned=pinned_parameter(self.claim, [self.whole.cell(x.spot) for x in self.tally.best]),
+            pinned=pinned_parameter(self.claim, [self.whole.cell(spot) for spot in in_scope]),
             by_size=tuple(told),
         )
