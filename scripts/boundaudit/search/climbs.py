@@ -23,7 +23,6 @@ from boundaudit.search.tally import Candidate, Tally, highest
 from boundaudit.spaces.points import Point
 
 FEWEST_CELLS, MOST_CELLS, CELLS_A_COORDINATE = 3000, 5000, 600  # of a default search
-SHORT_STEP = 0.05  # of a polish, in the unit cube
 KEPT = 3  # of a task's best cells, in case the very best is noise
 
 Task = tuple[Region, Hashable, Stages]  # with a name, which seeds it
@@ -63,7 +62,7 @@ def polish(
     start: Spot, looker: Looker, rng: np.random.Generator, score: Score = Score.RATIO
 ) -> Staged:
     """Climb from the start in short steps."""
-    return _climbed(looker(looker.region.of([start]), score), SHORT_STEP, score, looker, rng)
+    return _climbed(looker(looker.region.of([start]), score), rounds.SHORT_STEP, score, looker, rng)
 
 
 class Climber(Searcher):

@@ -1,5 +1,6 @@
 """One round of a search: sweep the region, bisect onto the edges of the hypotheses, then climb."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from boundaudit.search.evolution import Strategy
 from boundaudit.search.looks import Looker, Looks, State
 from boundaudit.search.region import Region
 from boundaudit.search.scores import Score
+from boundaudit.spaces.parameters import ROW
 from boundaudit.spaces.points import Point
 
 FIRST_BATCH, LARGEST_BATCH = 4, 4096  # small at first, so that a gross fault falls at once
@@ -25,6 +27,7 @@ LARGEST_POPULATION, GENERATIONS = 128, 12
 FULL_COVARIANCE = 40  # past so many coordinates, only each one's own variance is learnt
 PATIENCE = 12  # cells with no headway, for each coordinate and six more, end a climb
 LONG_STEP = 0.25  # the first of a climb, in the unit cube, unless the sweep was dense
+SHORT_STEP = 0.05  # of a climb that should stay near its start
 
 
 def sweep(looker: Looker, rng: np.random.Generator, score: Score, kept: float = math.inf) -> Looks:
@@ -41,14 +44,19 @@ def sweep(looker: Looker, rng: np.random.Generator, score: Score, kept: float = 
 
 
 def edges(looker: Looker, swept: Looks, score: Score) -> Looks | None:
-    """Move cells towards others that fail a hypothesis, as far as they still meet them all."""
+    """Move cells towards others that fail a hypothesis, as far as they still meet them all.
+
+    Only what the hypotheses name is moved, so a cell in a corner of the other axes stays there.
+    """
     inside, outside = swept.rows(State.JUDGED), swept.rows(State.OUTSIDE)
     count = min(math.ceil(EDGES * len(inside)), len(outside), looker.left // 3)
-    if not count or not looker.region.axes:
+    region, hypotheses = looker.region, looker.claim.hypotheses.values()
+    named = [key == ROW or any(each.gets(key) for each in hypotheses) for key in region.axes]
+    if not count or not any(named):
         return None
-    region = looker.region
     batch = region.with_objects(swept.batch.take(inside[:count]))
-    near, far = batch.places, swept.batch.places[outside[:count]]
+    near = batch.places
+    far = np.where(named, swept.batch.places[outside[:count]], near)
     for _ in range(BISECTIONS[region.flat]):
         middle, met = (near + far) / 2, np.zeros((count, 1), bool)
         met[looker.scoped(region.placed(batch, middle))[1]] = True
@@ -149,6 +157,23 @@ def _first_step(region: Region, cells: int) -> float:
     return min(cells ** (-1 / len(region.axes)) / 2, LONG_STEP) if region.flat else LONG_STEP
 
 
+def _starts_in_turn(
+    region: Region, swept: Looks, on_edges: Looks | None, score: Score
+) -> Iterator[tuple[Point, float]]:
+    """Points to climb from, each with its first step.
+
+    Every other one lies on an edge, and takes short steps. Otherwise a face of the space on which
+    the two sides are equal would outscore the edges, and draw every climb away from them.
+    """
+    sources = [(swept, _first_step(region, swept.batch.size))]
+    if on_edges:
+        sources.insert(score, (on_edges, SHORT_STEP))
+    for rows in itertools.zip_longest(*(starts(looks, score) for looks, _ in sources)):
+        for (looks, step), row in zip(sources, rows, strict=True):
+            if row is not None:
+                yield region.point(looks.batch, row), step
+
+
 def explore(looker: Looker, rng: np.random.Generator, score: Score) -> Iterator[tuple[str, Looks]]:
     """Spend all that the looker may. Each stage comes with its name."""
     region, length = looker.region, _length(looker)
@@ -158,10 +183,8 @@ def explore(looker: Looker, rng: np.random.Generator, score: Score) -> Iterator[
         yield "sweep", swept
         if on_edges := edges(looker, swept, score):
             yield "edges", on_edges
-            swept = Looks.joined([swept, on_edges])
-        step = _first_step(region, swept.batch.size)
-        for row in starts(swept, score) if looker.left else ():
-            if climbed := climb(looker, rng, region.point(swept.batch, row), score, step, length):
+        for start, step in _starts_in_turn(region, swept, on_edges, score) if looker.left else ():
+            if climbed := climb(looker, rng, start, score, step, length):
                 yield "climbs", climbed
             if not looker.left:
                 break
