@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import special
 
 from boundaudit import InequalityClaim, Law, Sample, TailClaim, check, spaces
 from boundaudit.search import budget
@@ -282,3 +283,42 @@ def test_evenly_spaced_atoms_are_found_on_the_whole_line():
         P=spaces.laws(-math.inf, math.inf),
     )
     assert judged(claim)["verdict"] == "refuted"
+
+
+def test_a_fault_is_found_where_both_sides_underflow():
+    claim = inequality(
+        lambda x: x * math.exp(-x), lambda x: 900 * math.exp(-x), x=reals(800, 10_000)
+    )
+    record = judged(claim)
+    assert (record["verdict"], record["certified"]) == ("refuted", True)
+    assert record["witness"]["x"] > 900
+
+
+def test_a_binomial_coefficient_past_the_floats_is_no_witness_and_hides_none():
+    def claim(base):
+        return inequality(
+            lambda n: special.comb(2 * n, n), lambda n: base**n, n=integers(600, 5000)
+        )
+
+    assert judged(claim(4.0), budget=300)["verdict"] == "consistent"
+    assert judged(claim(3.99), budget=300)["verdict"] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("space", "assumes"),
+    [
+        (spaces.vectors(4, -1, 1), lambda x: x.sum() == 0),
+        (spaces.vectors(4, -1, 1), lambda x: np.isclose(x @ x, 1)),
+        (spaces.laws(-1, 1), lambda x: x.mean() == 0),
+    ],
+)
+def test_an_equality_among_arrays_or_laws_leaves_the_verdict_open(space, assumes):
+    claim = inequality(lambda x: 0, lambda: 1, assumes, x=space)
+    assert judged(claim, budget=500)["verdict"] == "inconclusive"
+
+
+def test_an_equality_that_the_space_ensures_is_no_obstacle():
+    claim = inequality(
+        lambda p: p.max(), lambda: 1, lambda p: np.isclose(p.sum(), 1), p=spaces.simplex(4)
+    )
+    assert judged(claim, budget=500)["verdict"] == "consistent"

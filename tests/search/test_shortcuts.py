@@ -3,10 +3,14 @@
 from fractions import Fraction
 
 import numpy as np
+from scipy import stats
 
-from boundaudit import InequalityClaim, spaces
+from boundaudit import InequalityClaim, Sample, TailClaim, spaces
+from boundaudit.evidence.effort import Effort
 from boundaudit.search import inequalities
+from boundaudit.search.levels import MANY_LEVELS, Levels
 from boundaudit.search.region import Region
+from boundaudit.search.scores import Score
 from boundaudit.search.searcher import quietly
 
 
@@ -32,3 +36,23 @@ def test_only_fractions_that_are_equal_escape_a_careful_look():
     with quietly():
         sure = inequalities.compared(claim, {"x": values}, 3).sure
     assert sure.tolist() == [True, False, False]
+
+
+def test_a_few_draws_choose_the_level_at_which_a_tail_fails():
+    """The range of 30 normals has a median of 4.0, so the bound fails for t from 2.1 to 3.9."""
+    claim = TailClaim(
+        name="range",
+        space={"t": spaces.reals(0, 8)},
+        sample=lambda: Sample(stats.norm(), 30),
+        statistic=lambda x: x.max(-1) - x.min(-1),
+        threshold=lambda t: t,
+        probability=lambda t: 0.6 if t > 2.1 else 1,
+    )
+    effort = Effort("pilot", rng=lambda: np.random.default_rng(0))
+
+    def worst(deep):
+        return Levels(claim, "t", {"t": 7.0}, 1e3, MANY_LEVELS).worst(effort, Score.RATIO, deep)
+
+    assert worst(deep=False).status == "refuted"
+    assert 2.1 < worst(deep=False).cell["t"] < 3.9
+    assert worst(deep=True).cell["t"] == 7

@@ -47,13 +47,21 @@ class InequalityClaim(Bound):
     kind, sides = "inequality", "left {}, right {}"
     functions: ClassVar = {"left": (), "right": ()}
 
+    def _given_sides(self, cell: Cell) -> tuple[Number, Number]:
+        return self.calls["left"].number(cell), self.calls["right"].number(cell)
+
+    def underflows(self, found: Finding) -> bool:
+        """Whether the finding's sides are those of a wide exponent, since the floats were 0."""
+        tiny = abs(found.measured) < TINY and abs(found.stated) < TINY
+        return tiny and _underflowed(self._given_sides(found.cell))
+
     def _sides(self, cell: Cell) -> tuple[Number, Number]:
         """Where both underflow, they are computed again with a wide exponent.
 
         A term may underflow even then, so such a failure stands only with a certificate. A constant
         gets none, and so keeps to the floats.
         """
-        sides = self.calls["left"].number(cell), self.calls["right"].number(cell)
+        sides = self._given_sides(cell)
         if self.up_to_constant or not _underflowed(sides):
             return sides
         right = self.calls["right"].wide(cell)

@@ -58,5 +58,9 @@ def pinned_parameter(claim: Bound, cells: Sequence[Cell]) -> str:
     def broken(cell: Cell) -> bool:
         return any(_fails(hypothesis, cell) for hypothesis in binding)
 
-    keys = (key for key in claim.cube.spaces if not isinstance(claim.cube.resolved(key, cells[0]), Choices))
+    keys = (
+        key
+        for key in claim.cube.spaces
+        if not isinstance(claim.cube.resolved(key, cells[0]), Choices)
+    )
     return next((key for key in keys if all(_is_pinned(broken, x, key) for x in cells)), "")

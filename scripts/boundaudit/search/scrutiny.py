@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
 from boundaudit.claims.bound import Bound
+from boundaudit.claims.inequality import InequalityClaim
 from boundaudit.claims.tail import TailClaim
 from boundaudit.evidence.effort import LISTING
 from boundaudit.evidence.findings import Finding
-from boundaudit.evidence.numbers import EPSILON, TINY, Number, alike, as_float, exceeds, gaps, ratio
+from boundaudit.evidence.numbers import EPSILON, Number, alike, as_float, exceeds, gaps, ratio
 from boundaudit.evidence.rounding import MARGIN, excess, like_residue
 from boundaudit.evidence.tails import Tail
 
@@ -27,13 +27,6 @@ def _too_close(found: Finding, claim: Bound) -> bool:
     if claim.kind == "inequality":
         return not exceeds(stated, measured)
     return as_float(measured) > (stated := as_float(stated)) * (1 + math.copysign(1e-14, stated))
-
-
-def _below_floats(found: Finding, claim: Bound) -> bool:
-    """Whether an inequality's sides needed a wide exponent, which not every term may have got."""
-    exact = all(isinstance(side, Fraction) for side in found.sides)
-    tiny = abs(found.measured) < TINY and abs(found.stated) < TINY
-    return claim.kind == "inequality" and tiny and not exact
 
 
 def _with_ties(found: Finding, claim: TailClaim) -> Finding | None:
@@ -156,7 +149,9 @@ class Scrutiny:
             outcomes = found.listing.outcomes
             if found.stated < 1e-280 and (outcomes.missing or not outcomes.weights.all()):
                 found = found.open("underflow")  # the event may be too rare for floats
-        doubtful = refuted and (_below_floats(found, claim) or claim.rounding_explains(found))
+        if refuted and isinstance(claim, InequalityClaim) and claim.underflows(found):
+            found, refuted = found.open("underflow"), False
+        doubtful = refuted and claim.rounding_explains(found)
         if not found.drawn and self._deserves_certificate(found, doubtful, certify):
             return self._certified(found, doubtful)
         return replace(found.open("rounding"), trials_needed=math.nan) if doubtful else found

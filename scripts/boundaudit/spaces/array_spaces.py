@@ -13,7 +13,15 @@ from numbers import Real
 import numpy as np
 
 from boundaudit.errors import ClaimError, EmptyError, suggestion
-from boundaudit.spaces.base import Relation, Scope, Space, check_ends, check_size, dependent, remaining
+from boundaudit.spaces.base import (
+    Relation,
+    Scope,
+    Space,
+    check_ends,
+    check_size,
+    dependent,
+    remaining,
+)
 from boundaudit.spaces.digits import completed, length
 from boundaudit.spaces.patterns import one_hot, patterned
 from boundaudit.spaces.points import MOST_COORDINATES, Bundle, Point, Points, inside, shares

@@ -156,7 +156,9 @@ class Parameters:
         """The axes that are whole numbers from 0 up, as the sizes of samples and arrays are."""
         _, cell = self.examples[0]
         spaces = {key: self.resolved(key, cell) for key in self.axes if key != ROW}
-        return [key for key, x in spaces.items() if isinstance(x, Interval) and x.whole and x.low >= 0]
+        return [
+            key for key, x in spaces.items() if isinstance(x, Interval) and x.whole and x.low >= 0
+        ]
 
     @property
     def flat(self) -> bool:
