@@ -50,6 +50,7 @@ def test_a_few_draws_choose_the_level_at_which_a_tail_fails():
     )
     effort = Effort("pilot", rng=lambda: np.random.default_rng(0))
 
+    @quietly()
     def worst(deep):
         return Levels(claim, "t", {"t": 7.0}, 1e3, MANY_LEVELS).worst(effort, Score.RATIO, deep)
 
