@@ -49,7 +49,8 @@ class Batch(NamedTuple):
         return len(self.places)
 
     def take(self, rows: np.ndarray) -> "Batch":
-        return Batch(self.places[rows], self.spots and [self.spots[row] for row in rows])
+        spots = self.spots and [self.spots[row] for row in rows]
+        return Batch(self.places[rows], spots, self.built and [self.built[row] for row in rows])
 
 
 @dataclass(frozen=True)
@@ -164,13 +165,17 @@ class Region:
                 places[row] = spot.vector(dict.fromkeys(self.axes, 1))
         return Batch(places, None if self.flat else spots)
 
-    def random(self, rng: np.random.Generator, count: int) -> Batch:
+    def random_places(self, rng: np.random.Generator, count: int) -> np.ndarray:
         """Some points lie in corners, or on the edges and faces between them."""
         places = rng.random((count, len(self.axes)))
         at_end = (rng.random((count, 1)) < CORNERS) & (rng.random(places.shape) < AT_END)
         places = np.where(at_end, places.round(), places)
         if self.scale < 1:
             places[:, [self.axes.index(key) for key in self.claim.cube.counts]] *= self.scale
+        return places
+
+    def random(self, rng: np.random.Generator, count: int) -> Batch:
+        places = self.random_places(rng, count)
         if self.flat:
             return Batch(places)
         rest, size = random.Random(int(rng.integers(2**62))), min(count // BUNDLES, BUNDLE)

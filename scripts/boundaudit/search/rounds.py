@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from boundaudit.search.evolution import Strategy
-from boundaudit.search.looks import Looker, Looks, State
-from boundaudit.search.region import Region
+from boundaudit.search.looks import PROPOSALS, Looker, Looks, State
+from boundaudit.search.region import Batch, Region
 from boundaudit.search.scores import Score
-from boundaudit.spaces.parameters import ROW
 from boundaudit.spaces.points import Point
 
 FIRST_BATCH, LARGEST_BATCH = 4, 4096  # small at first, so that a gross fault falls at once
 FIRST_PART = 16  # in a long round, the first batch is one of so many parts
 EDGES = 0.1  # cells that are moved onto an edge, for each of the sweep
+MOST_PUSHES, PUSHED = 4, 0.7  # axes that they move along, and the share of them that moves on each
 BISECTIONS = {True: 24, False: 10}  # in a flat region, and where each step builds laws or arrays
 # The starts are chosen among the best cell of every so many, but neither too few nor too many.
 CELLS_A_START, FEWEST_STARTS, MOST_STARTS = 8, 3, 1000
@@ -43,25 +43,33 @@ def sweep(looker: Looker, rng: np.random.Generator, score: Score, kept: float = 
         size = min(2 * size, LARGEST_BATCH)
 
 
-def edges(looker: Looker, swept: Looks, score: Score) -> Looks | None:
-    """Move cells towards others that fail a hypothesis, as far as they still meet them all.
+def _pushed(looker: Looker, batch: Batch, axis: int, ends: np.ndarray) -> np.ndarray:
+    """How far each cell can go along the axis, towards its end, and still meet the hypotheses."""
+    near, far, places = batch.places[:, axis], ends, batch.places.copy()
+    for _ in range(BISECTIONS[looker.region.flat]):
+        places[:, axis], met = (near + far) / 2, np.zeros(batch.size, bool)
+        met[looker.scoped(looker.region.placed(batch, places))[1]] = True
+        near, far = np.where(met, places[:, axis], near), np.where(met, far, places[:, axis])
+    return near
 
-    Only what the hypotheses name is moved, so a cell in a corner of the other axes stays there.
-    """
+
+def edges(looker: Looker, rng: np.random.Generator, swept: Looks, score: Score) -> Looks | None:
+    """Push cells along one axis after another, onto the edges and corners of the hypotheses."""
     inside, outside = swept.rows(State.JUDGED), swept.rows(State.OUTSIDE)
-    count = min(math.ceil(EDGES * len(inside)), len(outside), looker.left // 3)
     region, hypotheses = looker.region, looker.claim.hypotheses.values()
-    named = [key == ROW or any(each.gets(key) for each in hypotheses) for key in region.axes]
-    if not count or not any(named):
+    named = np.array([any(each.gets(key) for each in hypotheses) for key in region.axes], bool)
+    if not (len(inside) and len(outside) and named.any() and looker.left >= 3):
         return None
-    batch = region.with_objects(swept.batch.take(inside[:count]))
-    near = batch.places
-    far = np.where(named, swept.batch.places[outside[:count]], near)
-    for _ in range(BISECTIONS[region.flat]):
-        middle, met = (near + far) / 2, np.zeros((count, 1), bool)
-        met[looker.scoped(region.placed(batch, middle))[1]] = True
-        near, far = np.where(met, middle, near), np.where(met, far, middle)
-    return looker(region.placed(batch, near), score)
+    count = min(math.ceil(EDGES * (len(inside) + len(outside) / PROPOSALS)), looker.left // 3)
+    batch = region.with_objects(swept.batch.take(np.resize(inside, count)))
+    # Where few cells were in scope, each serves again with other values of the free axes.
+    places, again = batch.places.copy(), np.arange(count)[:, None] >= len(inside)
+    places = np.where(again & ~named, region.random_places(rng, count), places)
+    for axis in rng.permutation(np.flatnonzero(named))[:MOST_PUSHES]:
+        if len(rows := np.flatnonzero(rng.random(count) < PUSHED)):
+            some = region.placed(batch.take(rows), places[rows])
+            places[rows, axis] = _pushed(looker, some, axis, rng.integers(2, size=len(rows)))
+    return looker(region.placed(batch, places), score)
 
 
 def _best_apart(places: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -174,14 +182,21 @@ def _starts_in_turn(
                 yield region.point(looks.batch, row), step
 
 
-def explore(looker: Looker, rng: np.random.Generator, score: Score) -> Iterator[tuple[str, Looks]]:
-    """Spend all that the looker may. Each stage comes with its name."""
+def explore(
+    looker: Looker, rng: np.random.Generator, score: Score, resumed: Point | None = None
+) -> Iterator[tuple[str, Looks]]:
+    """Spend all that the looker may. Each stage comes with its name.
+
+    An earlier round's climb may have been cut off on its way up, so its end can be `resumed`.
+    """
     region, length = looker.region, _length(looker)
+    if resumed and (climbed := climb(looker, rng, resumed, score, SHORT_STEP, length)):
+        yield "climbs", climbed
     while looker.left:
         kept = MOST_CLIMBS * length if region.flat else math.inf
         swept = sweep(looker, rng, score, kept if looker.left >= SMALLEST_ROUND else 0)
         yield "sweep", swept
-        if on_edges := edges(looker, swept, score):
+        if on_edges := edges(looker, rng, swept, score):
             yield "edges", on_edges
         for start, step in _starts_in_turn(region, swept, on_edges, score) if looker.left else ():
             if climbed := climb(looker, rng, start, score, step, length):

@@ -18,6 +18,7 @@ from boundaudit.search.looks import Allowance, Looker, Looks, State
 from boundaudit.search.region import Region
 from boundaudit.search.scores import Score
 from boundaudit.search.searcher import EXPLORING, Job, Searcher
+from boundaudit.search.tally import highest
 from boundaudit.sources import work
 from boundaudit.spaces.parameters import Product
 
@@ -97,6 +98,8 @@ class Scheduled(Searcher):
         most_work = STRETCH * share / len(scores) * self.budget.work
         allowance = Allowance(min(cells / len(scores), most), most_work, stops=self.stops)
         stages = [partial(rounds.explore, score=score) for score in scores]
+        if self.whole.plain and (best := highest([x for x in self.tally.best if x.ratio < -1e-9], 1, Score.RATIO)):
+            stages[-1] = partial(rounds.explore, score=Score.RATIO, resumed=best[0].spot.again())
         return [
             Job(self._region(group, index), (group, index), own, allowance)
             for index, own in enumerate(stages)

@@ -54,7 +54,7 @@ def _stages(looker: Looker, rng: np.random.Generator, start: Spot) -> Iterator[L
         return
     yield looker(region.of([start.again()]))
     yield (swept := rounds.sweep(looker, rng, Score.RATIO))
-    if on_edges := rounds.edges(looker, swept, Score.RATIO):
+    if on_edges := rounds.edges(looker, rng, swept, Score.RATIO):
         yield on_edges
         swept = Looks.joined([swept, on_edges])
     gravest = int(swept.scores[:, Score.RATIO].argmax())
