@@ -69,7 +69,7 @@ class Climber(Searcher):
     """Runs tasks, each on a share of the budget.
 
     `sound` is the greatest height in the running job that is known not to come from rounding. That
-    check is slow, so `measure` makes it only for a cell that climbs higher.
+    check is slow, so `review` makes it only for a cell that climbs higher.
     """
 
     def __init__(self, claim: Bound, context: Context, cells: int | None) -> None:

@@ -107,8 +107,7 @@ class ConstantSearch(climbs.Climber):
         super().__init__(claim, context, cells)
         self.starts: list[Spot] = []  # the best points over the whole space
 
-    def measure(self, cell: Cell, effort: Effort) -> Finding:
-        found = self.claim.measure(cell, effort)
+    def review(self, found: Finding) -> Finding:
         if found.evidence == "exact" and found.constant > LEAP * self.sound:
             if self.claim.rounding_explains(found):
                 return replace(found.open("rounding"), scores=Scores())

@@ -26,7 +26,7 @@ def hidden_work(region: Region, spots: Sequence[Spot], most: float = math.inf) -
     """What the user's own code costs in these cells, which it has run in before."""
     batch = region.of([x.again() if isinstance(x, Point) else x for x in spots])
     with np.errstate(all="ignore"):
-        return work.of_users_code(partial(Looker(region, region.claim.measure), batch), most)
+        return work.of_users_code(partial(Looker(region), batch), most)
 
 
 def _affordable(region: Region, far: dict[str, float]) -> bool:
@@ -37,7 +37,7 @@ def _affordable(region: Region, far: dict[str, float]) -> bool:
         point, start, begun = Point(rng, known, region.reach), work.spent(), time.process_time()
         try:
             with np.errstate(all="ignore"):
-                looks = Looker(region, region.claim.measure)(region.of([point]))
+                looks = Looker(region)(region.of([point]))
         except ClaimError:
             return False
         seen = work.spent() - start

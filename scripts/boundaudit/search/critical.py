@@ -13,7 +13,7 @@ from boundaudit.claims.base import MAX_TRIALS, Context
 from boundaudit.claims.bound import Bound
 from boundaudit.claims.cells import Cell
 from boundaudit.claims.verdicts import SAME, Critical, Search, Side, Verdict
-from boundaudit.evidence.effort import LISTING, Effort
+from boundaudit.evidence.effort import LISTING
 from boundaudit.evidence.findings import Finding, Scores, decisive
 from boundaudit.search import climbs, grid, rounds
 from boundaudit.search.along import Along, milder_end
@@ -53,8 +53,7 @@ class CriticalSearch(climbs.Climber):
         self.probes, self.work_along = 0, 0.0
         self.settled = False  # whether a check just beyond the record has found no witness
 
-    def measure(self, cell: Cell, effort: Effort) -> Finding:
-        found = self.claim.measure(cell, effort)
+    def review(self, found: Finding) -> Finding:
         if found.status == "refuted" and found.evidence == "exact":
             if found.scores.ratio > self.sound and self.claim.fails_by_rounding(found):
                 return replace(found.open("rounding"), scores=Scores())

@@ -99,8 +99,8 @@ class Allowance(NamedTuple):
 class Looker:
     """Looks at cells of a region, and notes the `suspects`, which seem to fail.
 
-    `measure` is the careful look. All the cells that need draws share their random numbers.
-    It is `wary` once rounding has explained a failure.
+    The finding of a careful look goes through `review`. All the cells that need draws share their
+    random numbers. It is `wary` once rounding has explained a failure.
     """
 
     wary = False
@@ -108,11 +108,11 @@ class Looker:
     def __init__(
         self,
         region: Region,
-        measure: Callable[[Cell, Effort], Finding],
         allowance: Allowance = Allowance(),  # noqa: B008
         seed: int = 0,
+        review: Callable[[Finding], Finding] = lambda found: found,
     ) -> None:
-        self.region, self.claim, self.measure = region, region.claim, measure
+        self.region, self.claim, self.review = region, region.claim, review
         self.allowance, self.start = allowance, work.spent()
         early = 0.0 if self.claim.up_to_constant else EARLY_DRAWS
         self.effort = Effort("pilot", rng=partial(np.random.default_rng, seed), early=early)
@@ -196,13 +196,12 @@ class Looker:
 
     def _measured(self, spot: Spot, cell: Cell, score: Score) -> Finding:
         if not (key := self.region.level) or not isinstance(spot, Point):
-            return self.measure(cell, self.effort)
+            return self.claim.measure(cell, self.effort)
         levels = Levels(self.claim, key, cell, spot.reach, self.region.levels)
         found = levels.worst(self.effort, score, self.region.deep)
         self.levels += 1 if found.drawn else len(levels.rows)
         spot.solved = {key: found.cell[key]}
-        listed = found.status == "refuted" and not found.drawn
-        return self.measure(found.cell, self.effort) if listed else found
+        return found
 
     def careful(self, looks: Looks, row: int, score: Score) -> None:
         spot, cell = self.region.spot(looks.batch, row), None
@@ -210,7 +209,7 @@ class Looker:
         work.spend(CELL_WORK)
         try:
             if self.claim.in_scope(cell := self.region.cell(spot)):
-                self._enter(looks, row, spot, self._measured(spot, cell, score))
+                self._enter(looks, row, spot, self.review(self._measured(spot, cell, score)))
         except EmptyError:
             looks.states[row] = State.EMPTY
         except UndefinedError as error:

@@ -10,6 +10,7 @@ import numpy as np
 
 from boundaudit.claims.base import Context
 from boundaudit.claims.bound import Bound
+from boundaudit.evidence.numbers import ROUNDING
 from boundaudit.search import rounds
 from boundaudit.search.budget import MOST_CELLS, STRETCH, WORK, Budget
 from boundaudit.search.costs import hidden_work
@@ -21,6 +22,7 @@ from boundaudit.search.searcher import EXPLORING, Job, Searcher
 from boundaudit.search.tally import highest
 from boundaudit.sources import work
 from boundaudit.spaces.parameters import Product
+from boundaudit.spaces.points import Point
 
 # The rounds of a group may run side by side. Each climbs by its own score.
 SCORES = (Score.RATIO, Score.MARGIN) * 2
@@ -91,6 +93,12 @@ class Scheduled(Searcher):
             return replace(self.whole, deep=False, scale=(index + 1) / len(SCORES))
         return replace(self.whole, deep=index >= len(Score))
 
+    def _nearest_miss(self) -> Point | None:
+        """Of the cells so far. A tie does not count, since most lie on a face of equality."""
+        misses = (each for each in self.tally.best if each.ratio < -ROUNDING)
+        spots = [each.spot for each in highest(misses, 1, Score.RATIO)]
+        return spots[0].again() if spots and isinstance(spots[0], Point) else None
+
     def _group(self, group: int, share: float, cells: float) -> list[Job]:
         scores = SCORES if cells >= len(SCORES) else SCORES[:1]
         most = MOST_FLAT if self.whole.flat else MOST_BUNDLED if self.whole.bundled else MOST_BUILT
@@ -98,8 +106,8 @@ class Scheduled(Searcher):
         most_work = STRETCH * share / len(scores) * self.budget.work
         allowance = Allowance(min(cells / len(scores), most), most_work, stops=self.stops)
         stages = [partial(rounds.explore, score=score) for score in scores]
-        if self.whole.plain and (best := highest([x for x in self.tally.best if x.ratio < -1e-9], 1, Score.RATIO)):
-            stages[-1] = partial(rounds.explore, score=Score.RATIO, resumed=best[0].spot.again())
+        if self.whole.plain and (best := self._nearest_miss()):
+            stages[-1] = partial(rounds.explore, score=Score.RATIO, resumed=best)
         return [
             Job(self._region(group, index), (group, index), own, allowance)
             for index, own in enumerate(stages)

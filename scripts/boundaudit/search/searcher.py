@@ -9,10 +9,8 @@ import numpy as np
 
 from boundaudit.claims.base import Context
 from boundaudit.claims.bound import Bound
-from boundaudit.claims.cells import Cell
 from boundaudit.claims.verdicts import Search
 from boundaudit.errors import ClaimError
-from boundaudit.evidence.effort import Effort
 from boundaudit.evidence.findings import Finding
 from boundaudit.search.budget import Budget
 from boundaudit.search.costs import affordable_reach
@@ -55,9 +53,9 @@ class Searcher:
         self.tally = Tally()
         self.reach = affordable_reach(claim)
 
-    def measure(self, cell: Cell, effort: Effort) -> Finding:
-        """A careful look at a cell that is in scope."""
-        return self.claim.measure(cell, effort)
+    def review(self, found: Finding) -> Finding:
+        """The finding of a careful look, as this search scores it."""
+        return found
 
     def region(self, pinned: Scope | None = None, share: float = 1.0) -> Region:
         """With these parameters held. It is listed whole if this share of the budget allows."""
@@ -69,7 +67,7 @@ class Searcher:
     def run_job(self, job: Job) -> Tally:
         region, seed = job.region, seed_of(*self.names, job.name)
         deadline = min(job.allowance.deadline, self.deadline)
-        looker = Looker(region, self.measure, job.allowance._replace(deadline=deadline), seed)
+        looker = Looker(region, job.allowance._replace(deadline=deadline), seed, self.review)
         tally, begun = Tally(), self.budget.clock()
         with quietly():
             for stage, looks in job.stages(looker, np.random.default_rng(seed)):

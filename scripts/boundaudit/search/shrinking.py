@@ -32,7 +32,7 @@ class Shrinker:
     """
 
     def __init__(self, search: Searcher, witness: Finding, level: str | None, wary: bool) -> None:
-        self.level, self.measure = level, search.measure if wary else search.claim.measure
+        self.level, self.wary = level, wary
         self.search, self.claim, self.path = search, search.claim, [witness.cell]
         self.drawn, self.start = witness.drawn, work.spent()
         self.tried = {identity(inputs_of(witness.cell))}
@@ -54,9 +54,9 @@ class Shrinker:
         try:
             if not self.claim.in_scope(cell):
                 return False
-            found = self.measure(cell, effort)
-            if found.status == "refuted" and found.evidence == "guessed":
-                found = self.search.measure(cell, effort)
+            found = self.claim.measure(cell, effort)
+            if self.wary or found.evidence == "guessed":
+                found = self.search.review(found)
             above = found.scores.ratio > 0  # a logarithm: the estimate exceeds its bound
             if self.drawn and found.drawn and found.status != "refuted" and above:
                 level = self.search.context.alpha / 1000

@@ -70,7 +70,7 @@ def _looks(search: Searcher, region: Region, start: Spot) -> Looks:
     cells = max(min(MOST_CELLS, search.budget.cells, affordable), 2)
     allowance = Allowance(cells, SHARE * WORK, search.context.deadline)
     seed = seed_of(*search.names, "survey")
-    looker = _Onlooker(region, search.claim.measure, allowance, seed)
+    looker = _Onlooker(region, allowance, seed)
     return Looks.joined(list(_stages(looker, np.random.default_rng(seed), start)))
 
 
@@ -86,7 +86,7 @@ def _ranges(cells: list[Cell]) -> dict[str, tuple[float, float]]:
 def _if_failing(search: Searcher, cell: Cell) -> Cell | None:
     effort = Effort("pilot", rng=partial(stream, *search.names, "survey"))
     try:
-        found = search.measure(cell, effort)
+        found = search.review(search.claim.measure(cell, effort))
     except ClaimError:
         return None
     seems = found.drawn and found.scores.ratio > 0  # as it did on the survey's own draws

@@ -44,11 +44,10 @@ class WitnessSearch(Scheduled):
         self.confirmed: dict[Hashable, Finding] = {}
         self.latest: Spot = 0  # where the last of the `suspects` lies
 
-    def measure(self, cell: Cell, effort: Effort) -> Finding:
-        """A pilot. A suspicion that needs no draws is settled at once, which takes no alpha."""
-        found = self.claim.measure(cell, effort)
+    def review(self, found: Finding) -> Finding:
+        """A suspicion that needs no draws is settled at once, which takes no alpha."""
         if found.status == "refuted" and found.evidence == "guessed":
-            listed = self.claim.measure(cell, LISTING)
+            listed = self.claim.measure(found.cell, LISTING)
             found = found if listed.status == "pending" else listed
         fails = found.status == "refuted" and found.evidence == "exact"
         if fails and self.claim.fails_by_rounding(found):

@@ -21,7 +21,7 @@ from boundaudit.spaces.points import MOST_COORDINATES, Bundle, Point, among
 
 FREE: Scope = MappingProxyType({})
 ROW = "/row"  # the coordinate that picks a row of the grid
-SAMPLED = 12  # random cells that stand for the space, where its size or its ends are wanted
+SAMPLED, FEW_SAMPLED = 12, 3  # cells that stand for the space, where its size or ends are wanted
 
 
 class BuiltCell(dict[str, Any]):
@@ -222,15 +222,15 @@ class Parameters:
     def examples(self) -> list[tuple[Point, BuiltCell]]:
         """Some cells, among them those at which each single number is least, and greatest."""
         rng, found, problem = random.Random(0), [], None
+        # Where only the sizes of arrays depend on other parameters, the two corners tell the most.
+        wanted = FEW_SAMPLED if all(x.needs <= x.sizes for x in self.spaces.values()) else SAMPLED
         for index in range(40 * SAMPLED):
             corner = {key: [float(index)] for key in [*self.spaces, ROW]} if index < 2 else None
             try:
                 found.append((point := Point(rng, corner), self.at(point)))
             except (EmptyError, UndefinedError) as error:
                 problem = problem or error
-            if len(found) == SAMPLED or (
-                len(found) > 2 and not any(x.needs for x in self.spaces.values())
-            ):
+            if len(found) == wanted:
                 break
         if not found:
             raise ClaimError(str(problem))
