@@ -41,6 +41,8 @@ WITHOUT: dict[str, list[tuple[object, str, object]]] = {
     "regular sequences": [(patterns, "REGULAR", 0)],
     "smooth sequences": [(patterns, "SMOOTH", 0)],
     "the edges": [(rounds, "EDGES", 0)],
+    "the corners of the hypotheses": [(rounds, "MOST_PUSHES", 1)],
+    "taking up the best climb": [(schedule.Scheduled, "_nearest_miss", lambda search: None)],
     "the climbs": [(rounds, "CLIMBED", 0)],
     "starts that lie apart": [(rounds, "starts", _best_first)],
     "one start in each box of a grid": [(rounds, "_best_apart", _best_rows)],

@@ -87,6 +87,27 @@ def curved_edge(rng: Rng, slip: float) -> Pair:
     return _pair(make, slip, {"step": (2 + slip / 200) / 35**power, "L": 35.0, "k": 1})
 
 
+def two_edges(rng: Rng, slip: float) -> Pair:
+    """Gradient descent with a long step, on λx²/2. It is tight where both hypotheses are."""
+    longest = rng.uniform(1.7, 1.95)
+    steps = np.arange(1, 101)
+    sharp = steps * (longest - 1) ** (2 * steps)
+
+    def make(slip: float) -> Bound:
+        return _inequality(
+            "two edges",
+            lambda lam, step, k: lam * (1 - step * lam) ** (2 * k),
+            lambda L, k: (1 - slip) * (1 + 1e-9) * sharp.max() * L / k,
+            lambda L, lam, step: lam <= L and 1 / L <= step <= longest / L,
+            L=reals(0.1, 100),
+            lam=reals(0, 100),
+            step=reals(0, 20),
+            k=integers(1, 100),
+        )
+
+    return _pair(make, slip, {"L": 1.0, "lam": 1.0, "step": longest, "k": int(sharp.argmax()) + 1})
+
+
 def last_integers(rng: Rng, slip: float) -> Pair:
     """One integer fails, among the last of a long range."""
     top = int(10 ** rng.uniform(6, 12))
@@ -323,7 +344,7 @@ def follow_the_leader(rng: Rng, slip: float) -> Pair:
 
 
 # The search was tuned on faults of the first kinds. The others were written afterwards.
-NUMERIC = [near_an_end, vertex, curved_edge, last_integers, second_peak, beyond_floats]
+NUMERIC = [near_an_end, vertex, curved_edge, two_edges, last_integers, second_peak, beyond_floats]
 TUNED = [*NUMERIC, wirtinger]
 UNTUNED = [
     *(jensen_gap, paley_zygmund, khintchine, chain_variance, chain_run),

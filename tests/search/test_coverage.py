@@ -322,3 +322,18 @@ def test_an_equality_that_the_space_ensures_is_no_obstacle():
         lambda p: p.max(), lambda: 1, lambda p: np.isclose(p.sum(), 1), p=spaces.simplex(4)
     )
     assert judged(claim, budget=500)["verdict"] == "consistent"
+
+
+def test_a_fault_in_a_corner_of_narrow_hypotheses_is_found():
+    """Under 1% of the space is in scope, and the fault needs two hypotheses to be nearly tight."""
+    claim = inequality(
+        lambda lam, step, k: lam * (1 - step * lam) ** (2 * k),
+        lambda L, k: L / k,
+        lambda L, lam, step: lam <= L and 1 / L <= step <= 1.9 / L,
+        L=reals(0.1, 100),
+        lam=reals(0, 100),
+        step=reals(0, 20),
+        k=integers(1, 100),
+    )
+    for seed in range(3):
+        assert judged(claim, seed=seed)["verdict"] == "refuted"

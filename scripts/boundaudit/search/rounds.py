@@ -15,7 +15,7 @@ from boundaudit.spaces.points import Point
 FIRST_BATCH, LARGEST_BATCH = 4, 4096  # small at first, so that a gross fault falls at once
 FIRST_PART = 16  # in a long round, the first batch is one of so many parts
 EDGES = 0.1  # cells that are moved onto an edge, for each of the sweep
-MOST_PUSHES, PUSHED = 4, 0.7  # axes that they move along, and the share of them that moves on each
+MOST_PUSHES, PUSHED_AGAIN = 4, 0.7  # axes that they move along, and the share that moves again
 BISECTIONS = {True: 24, False: 10}  # in a flat region, and where each step builds laws or arrays
 # The starts are chosen among the best cell of every so many, but neither too few nor too many.
 CELLS_A_START, FEWEST_STARTS, MOST_STARTS = 8, 3, 1000
@@ -54,7 +54,10 @@ def _pushed(looker: Looker, batch: Batch, axis: int, ends: np.ndarray) -> np.nda
 
 
 def edges(looker: Looker, rng: np.random.Generator, swept: Looks, score: Score) -> Looks | None:
-    """Push cells along one axis after another, onto the edges and corners of the hypotheses."""
+    """Push cells along one axis after another, onto the edges and corners of the hypotheses.
+
+    Each goes the way in which some cell that fails a hypothesis lies.
+    """
     inside, outside = swept.rows(State.JUDGED), swept.rows(State.OUTSIDE)
     region, hypotheses = looker.region, looker.claim.hypotheses.values()
     named = np.array([any(each.gets(key) for each in hypotheses) for key in region.axes], bool)
@@ -65,10 +68,11 @@ def edges(looker: Looker, rng: np.random.Generator, swept: Looks, score: Score) 
     # Where few cells were in scope, each serves again with other values of the free axes.
     places, again = batch.places.copy(), np.arange(count)[:, None] >= len(inside)
     places = np.where(again & ~named, region.random_places(rng, count), places)
-    for axis in rng.permutation(np.flatnonzero(named))[:MOST_PUSHES]:
-        if len(rows := np.flatnonzero(rng.random(count) < PUSHED)):
-            some = region.placed(batch.take(rows), places[rows])
-            places[rows, axis] = _pushed(looker, some, axis, rng.integers(2, size=len(rows)))
+    ends = swept.batch.places[rng.choice(outside, count)] > places
+    for pushes, axis in enumerate(rng.permutation(np.flatnonzero(named))[:MOST_PUSHES]):
+        rows = np.arange(math.ceil(count * PUSHED_AGAIN**pushes))
+        some = region.placed(batch.take(rows), places[rows])
+        places[rows, axis] = _pushed(looker, some, axis, ends[rows, axis].astype(float))
     return looker(region.placed(batch, places), score)
 
 
