@@ -179,7 +179,8 @@ def _starts_in_turn(
     """
     sources = [(swept, _first_step(region, swept.batch.size))]
     if on_edges:
-        sources.insert(score, (on_edges, SHORT_STEP))
+        sources.append((on_edges, SHORT_STEP))
+        sources.sort(key=lambda source: -source[0].scores[:, score].max())
     for rows in itertools.zip_longest(*(starts(looks, score) for looks, _ in sources)):
         for (looks, step), row in zip(sources, rows, strict=True):
             if row is not None:
