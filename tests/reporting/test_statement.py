@@ -1,8 +1,12 @@
 """A claim's formula is read from the file in which the user wrote it."""
 
+import inspect
+
 import pytest
 
+from boundaudit import spaces
 from boundaudit.checking.loading import loaded
+from boundaudit.reporting.ranges import PHRASES
 from boundaudit.reporting.statement import Statement
 
 FILE = '''
@@ -41,6 +45,10 @@ SPACES = {
     "distribution": stats.expon(2),
     "laws": spaces.laws(0, 1, mean=0.5),
     "matrices": spaces.matrices("d", kind="symmetric"),
+    "ball": spaces.vectors("d"),
+    "box": spaces.vectors("d", 0, 2),
+    "arrays": spaces.arrays(("d", 2), 0, 1),
+    "chains": spaces.markov_chains(2, 0, 1),
     "lists": spaces.lists(spaces.record(y=[0, 1]), "d"),
     "union": spaces.one_of([1, 2], spaces.reals(3, 4)),
     "mapped": spaces.reals(0, 1).map(lambda u: u * u),
@@ -119,7 +127,8 @@ def test_a_default_that_the_grid_overrides_is_not_stated(statements):
 def test_all_that_the_formula_names_is_given(statements):
     tail = statements["tail"]
     assert tail.remarks[2:] == ["It assumes: n is even.", "Here SLACK = 2."]
-    assert [code.partition("(")[0] for code in tail.definitions] == ["def width", "def root"]
+    starts = [code[:9] for code in tail.definitions]
+    assert starts == ["SLACK = 2", "def root(", "def width", "coins = {"]
     assert tail.call.startswith("TailClaim(  # my comment")
 
 
@@ -130,9 +139,13 @@ def test_all_that_the_formula_names_is_given(statements):
         ("integers", "{d, …, 2 * d}"),
         ("range", "{1, 2, …, 999999}"),
         ("distribution", "expon(2)"),
-        ("laws", "laws(low=0, high=1, mean=0.5, atoms=4)"),
-        ("matrices", "matrices(size=d, kind=symmetric)"),
-        ("lists", "lists(of=record(y ∈ {0, 1}), size=d)"),
+        ("laws", "{laws on at most 4 atoms, each from 0 to 1, with mean 0.5}"),
+        ("matrices", "{symmetric d × d matrices of spectral norm ≤ 1}"),
+        ("ball", "{vectors of d entries, of Euclidean norm ≤ 1}"),
+        ("box", "{vectors of d entries, each from 0 to 2}"),
+        ("arrays", "{arrays of shape (d, 2), with real entries from 0 to 1}"),
+        ("chains", "{stationary Markov chains on 2 states, with values from 0 to 1}"),
+        ("lists", "{lists of length d, with items in record(y ∈ {0, 1})}"),
         ("union", "({1, 2} ∪ [3, 4])"),
         ("mapped", "[0, 1] mapped to u * u"),
         ("function", "[d, -d]"),
@@ -155,3 +168,43 @@ def test_the_space_of_each_parameter_is_stated(statements, name, written):
 )
 def test_a_grid_and_the_sizes_of_a_rate_are_stated(statements, name, remark):
     assert statements[name].remarks[-1] == remark
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(spaces.__all__) - {"reals", "integers", "record", "one_of"})
+)
+def test_every_argument_of_a_space_has_words(name):
+    words = " ".join(PHRASES[name])
+    for key in inspect.signature(getattr(spaces, name)).parameters:
+        assert ("{of}" if key == "space" else f"{{{key}}}") in words
+
+
+MADE = """
+from dataclasses import replace
+from boundaudit import InequalityClaim
+
+x = "no claim uses this"
+GRID = {"x": [1]}
+twice = {"x": [2]}
+twice["x"] = [3]
+first = InequalityClaim(name="a", grid=GRID, left=lambda x: x, right=lambda: 0)
+
+def make(k):
+    return replace(first, name=f"k={k}")
+
+claims = [first, replace(first, form="repaired"), make(2), replace(first, name="b", grid=twice)]
+"""
+
+
+def test_the_code_is_that_which_made_the_claim(tmp_path):
+    path = tmp_path.resolve() / "made.py"
+    path.write_text(MADE)
+    with loaded(path) as claims:
+        first, repaired, helped, changed = (Statement(claim, path) for claim in claims)
+    assert first.call.startswith('InequalityClaim(name="a"')
+    assert first.definitions == ['GRID = {"x": [1]}']
+    assert repaired.call == 'replace(first, form="repaired")'
+    assert repaired.definitions == [*first.definitions, f"first = {first.call}"]
+    assert helped.call == 'replace(first, name=f"k={k}")\n# reached through make(2)'
+    assert helped.definitions[-1].startswith("def make(k):")
+    assert changed.definitions == repaired.definitions

@@ -1,10 +1,12 @@
 """What every kind of claim has. A claim states a bound; only an audit gives it a verdict."""
 
+import inspect
 import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from itertools import islice
 from numbers import Integral
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
@@ -18,6 +20,7 @@ ALPHA = 0.001
 MAX_TRIALS = 10_000_000
 Row = dict[str, Any]  # of a table or of JSON, which holds the user's cells
 Recorded = Callable[[Cell], np.ndarray | Law | None]
+CallEnd = tuple[str, int | None, int | None]  # the file, the line and the column
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -68,9 +71,24 @@ class Outcome(Protocol):
         """Rows for each of the tidy tables that the verdict belongs in."""
 
 
+def _running_calls() -> tuple[CallEnd, ...]:
+    """Where each running call ends in its source, from the innermost to the top of a module."""
+    ends = []
+    frame = inspect.currentframe()
+    while frame:
+        code = frame.f_code
+        instruction = frame.f_lasti // 2  # each takes two bytes
+        _, line, _, column = next(islice(code.co_positions(), instruction, None))
+        ends.append((code.co_filename, line, column))
+        frame = None if code.co_name == "<module>" else frame.f_back
+    return tuple(ends)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim(ABC):
     name: str
+    # By this, a report finds the code that made the claim. A name may be shared or computed.
+    made_at: tuple[CallEnd, ...] = field(default=(), init=False, repr=False, compare=False)
 
     kind: ClassVar[str]
     # For each of the kind's functions, the arguments that come before the cell's parameters.
@@ -78,13 +96,14 @@ class Claim(ABC):
 
     def __new__(cls, *_: object, **given: object) -> Self:
         """Name the claim when a keyword is misspelt, which Python's own message cannot."""
-        known = [field.name for field in fields(cls)]
+        known = [field.name for field in fields(cls) if field.init]
         for key in given.keys() - known:
             problem = f"{cls.__name__} takes no {key!r}; {suggestion(key, known)}"
             raise ClaimError(f"claim {given.get('name')!r}: {problem}")
         return object.__new__(cls)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "made_at", _running_calls())
         if not isinstance(self.name, str) or not self.name.strip():
             raise ClaimError(f"a claim's name must be a non-empty string, not {self.name!r}")
         try:

@@ -114,7 +114,7 @@ class Proof(Bound):
 
     def comparison(self, left: int, right: int, title: str) -> Comparison:
         """The claim that one line is at most another, in the proof's cells."""
-        shared = {field.name: getattr(self, field.name) for field in fields(Bound)}
+        shared = {field.name: getattr(self, field.name) for field in fields(Bound) if field.init}
         shared["part"] = ", ".join(filter(None, [self.part, title]))
         return Comparison(
             left=self.lines[left], right=self.lines[right], places=(left, right), **shared

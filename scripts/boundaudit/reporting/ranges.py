@@ -1,6 +1,8 @@
 """The values that a claim's parameters take, in the notation of sets."""
 
+import inspect
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,11 +10,50 @@ import numpy as np
 
 from boundaudit import spaces
 from boundaudit.sources.notation import as_lines, identity, is_compound, precision_for
+from boundaudit.spaces.array_spaces import DEFAULT_NORM
 from boundaudit.spaces.base import Dependent, Formula, Mapped
 from boundaudit.spaces.composite import Alternatives, Records
 from boundaudit.spaces.numbers import Range
 
 MOST_LISTED = 6  # values of a set; of a longer list, only the first two and the last are written
+# The words for each space. A phrase is left out if an argument that it names is not in force.
+PHRASES = {
+    "arrays": ["arrays of shape {shape}", "with {dtype} entries from {low} to {high}"],
+    "between": [
+        "reals strictly between {low} and {high}",
+        "no nearer to either than {gap} of their distance",
+    ],
+    "laws": [
+        "laws on at most {atoms} atoms",
+        "each from {low} to {high}",
+        "each in {of}",
+        "with mean {mean}",
+        "with variance {var}",
+    ],
+    "lists": ["lists of length {size}", "with items in {of}"],
+    "m_dependent": [
+        "stationary {m}-dependent processes",
+        "made from independent draws of {symbols} symbols",
+        "with values from {low} to {high}",
+        "with values in {of}",
+    ],
+    "markov_chains": [
+        "stationary Markov chains on {states} states",
+        "with values from {low} to {high}",
+        "with reversible = {reversible}",
+    ],
+    "martingales": [
+        "martingale differences from {low} to {high}",
+        "each drawn from one of at most 3 laws on at most 2 atoms",
+    ],
+    "matrices": ["{kind} {size} × {size} matrices of spectral norm ≤ {norm}"],
+    "simplex": ["vectors of {size} entries ≥ 0 that add up to 1"],
+    "vectors": [
+        "vectors of {size} entries",
+        "each from {low} to {high}",
+        "of Euclidean norm ≤ {norm}",
+    ],
+}
 
 
 def listed(values: Sequence[object]) -> str:
@@ -95,10 +136,23 @@ class Ranges:
         return f"{opening}{low}, {high}{closing}"
 
     def _call(self, space: Dependent[object]) -> str:
-        """A space by the name that the user called, with the arguments that are set."""
-        given = {key: value for key, value in space.arguments.items() if value is not None}
+        """A space in words, with every restriction, whether it was given or holds by default."""
         name = space.make.__name__.lstrip("_")
         if name not in spaces.__all__:  # `as_space` has wrapped a list, a law or a function
-            return self.of_space(*given.values())
-        arguments = ", ".join(f"{key}={self._argument(value)}" for key, value in given.items())
-        return f"{name}({arguments})"
+            return self.of_space(*space.arguments.values())
+        bound = inspect.signature(space.make).bind(**space.arguments)
+        bound.apply_defaults()
+        given = {key: value for key, value in bound.arguments.items() if value is not None}
+        if given.get("reversible") is False:
+            del given["reversible"]
+        if name == "vectors" and "low" not in given:
+            given.setdefault("norm", DEFAULT_NORM)
+        if name == "arrays":
+            given["dtype"] = "whole" if given["dtype"] is int else "real"
+        texts = {key: self._argument(value) for key, value in given.items()}
+        phrases = [
+            phrase.format(**texts)
+            for phrase in PHRASES[name]
+            if set(re.findall(r"{(\w+)}", phrase)) <= texts.keys()
+        ]
+        return f"{{{', '.join(phrases)}}}"

@@ -2,10 +2,8 @@
 
 import ast
 import inspect
-import linecache
-import textwrap
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 
@@ -20,18 +18,7 @@ from boundaudit.claims.proof import Proof
 from boundaudit.claims.tail import TailClaim
 from boundaudit.experiments.runs import Runs
 from boundaudit.rates.claim import RateClaim
-from boundaudit.reporting import ranges
-
-
-@cache
-def _parsed(file: str) -> tuple[str, ast.Module]:
-    """The file's text and its tree. Both are empty for code that came from no file."""
-    text = "".join(linecache.getlines(file))
-    return text, ast.parse(text)
-
-
-def _text_of(node: ast.AST, file: str) -> str:
-    return textwrap.dedent(ast.get_source_segment(_parsed(file)[0], node, padded=True) or "")
+from boundaudit.reporting import excerpts, ranges
 
 
 def _returned(node: Definition) -> ast.expr | None:
@@ -66,14 +53,16 @@ class Statement:
         The inequality or the rate.
     remarks : list of str
         Sentences on the sample, the parameters, the hypotheses, and the numbers that are used.
+    call : str
+        The code that made the claim. It is empty if that code is not in the file.
     definitions : list of str
-        The code of the functions that the formula names, and of those that they call.
+        The code that defines what the call and the formula name.
     """
 
     def __init__(self, claim: Claim, file: Path) -> None:
         self._claim, self._file = claim, file
         self.remarks: list[str] = []
-        self.definitions: list[str] = []
+        self._functions: list[str] = []
         self._numbers: set[str] = set()
         self.formula = self._formula(claim)
         if isinstance(claim, Bound):
@@ -83,18 +72,11 @@ class Statement:
             self._add_sizes(claim)
         if self._numbers:
             self.remarks.append(f"Here {', '.join(sorted(self._numbers))}.")
-
-    @property
-    def call(self) -> str:
-        """The code that makes the claim. It is empty unless one call alone has the claim's name."""
-        calls = [
-            node
-            for node in ast.walk(_parsed(str(self._file))[1])
-            if isinstance(node, ast.Call)
-            for keyword in node.keywords
-            if keyword.arg == "name" and getattr(keyword.value, "value", None) == self._claim.name
-        ]
-        return _text_of(calls[0], str(self._file)) if len(calls) == 1 else ""
+        self.call = excerpts.call_of(claim, str(file))
+        self.definitions = excerpts.definitions_for(claim, str(file))
+        # The formula may also name functions of other files, and those that a helper has made.
+        shown = "\n".join(self.definitions)
+        self.definitions += [code for code in self._functions if code not in shown]
 
     def _users_node(self, function: FunctionType) -> Definition | None:
         """The source of a function that stands in the claim's file or beside it."""
@@ -109,11 +91,11 @@ class Statement:
         if isinstance(value, int | float):
             self._numbers.add(f"{name} = {value}")
         elif inspect.isfunction(value) and (node := self._users_node(value)):
-            code = _text_of(node, value.__code__.co_filename)
+            code = excerpts.text_of(node, value.__code__.co_filename)
             if isinstance(node, ast.Lambda):
                 code = f"{name} = {code}"
-            if code not in self.definitions:  # a function may call itself
-                self.definitions.append(code)
+            if code not in self._functions:  # a function may call itself
+                self._functions.append(code)
                 self._define_what_it_uses(value, node)
 
     def _define_what_it_uses(self, function: FunctionType, node: Definition) -> None:

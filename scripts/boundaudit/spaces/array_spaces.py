@@ -28,6 +28,7 @@ from boundaudit.spaces.points import MOST_COORDINATES, Bundle, Point, Points, in
 
 LONGEST, LARGEST = 1000, 30
 KINDS = ("general", "symmetric", "psd")
+DEFAULT_NORM = 1
 SLACK = 1e-14
 
 
@@ -317,7 +318,7 @@ def vectors(
     """Arrays of `size` entries from `low` to `high`, or else of Euclidean length at most `norm`."""
     size = check_size("the size of vectors", size, 1, LONGEST)
     if low is None and high is None:
-        return Ball(size, 1 if norm is None else norm)
+        return Ball(size, DEFAULT_NORM if norm is None else norm)
     if low is None or high is None or norm is not None:
         raise ClaimError("vectors takes either low and high, or norm")
     return Box("vectors", (size,), low, high, float)
@@ -330,6 +331,6 @@ def simplex(size: int) -> Space[np.ndarray]:
 
 
 @dependent
-def matrices(size: int, kind: str = "general", norm: float = 1) -> Space[np.ndarray]:
+def matrices(size: int, kind: str = "general", norm: float = DEFAULT_NORM) -> Space[np.ndarray]:
     """Square arrays of spectral norm at most `norm`: ``general``, ``symmetric`` or ``psd``."""
     return Matrices(check_size("the size of matrices", size, 1, LARGEST), kind, norm)
