@@ -30,6 +30,12 @@ LONGEST, LARGEST = 1000, 30
 KINDS = ("general", "symmetric", "psd")
 DEFAULT_NORM = 1
 SLACK = 1e-14
+TINY = 1e-3  # a witness whose entries are all smaller looks like an accident of rounding
+
+
+def _intricacy(array: np.ndarray) -> tuple[int, bool]:
+    """Of two arrays with equally many digits, the one that is not tiny is the simpler."""
+    return length(array), bool(0 < np.abs(array).max() < TINY)
 
 
 def _rounded(array: np.ndarray) -> Iterator[np.ndarray]:
@@ -103,8 +109,8 @@ class Arrays(Space[np.ndarray]):
         nears: Iterator[np.ndarray] = (
             near.astype(self.dtype) for near in self.candidates(made.astype(float))
         )
-        sized = [(length(near), near) for near in {x.tobytes(): x for x in nears}.values()]
-        own = length(made)
+        sized = [(_intricacy(near), near) for near in {x.tobytes(): x for x in nears}.values()]
+        own = _intricacy(made)
         shorter = sorted((pair for pair in sized if pair[0] < own), key=lambda pair: pair[0])
         return (near for _, near in shorter if not self.problem(near))
 
