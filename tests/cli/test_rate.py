@@ -219,7 +219,7 @@ def test_a_rate_in_two_sizes_has_every_output(rate):
     assert record["slope"] == pytest.approx({"n": -0.5, "D": -0.3})
     assert record["floor"] == pytest.approx(1.7)
     assert sorted(path.name for path in Path("f").iterdir()) == ["error.pdf", "error.png"]
-    assert "slower in D" in Path("t.tex").read_text()
+    assert "slower as D goes from" in Path("t.tex").read_text()
     assert "as in --from n=" in rate(content, *words, "--from", 1e4).err
 
 

@@ -9,11 +9,12 @@ from urllib.parse import unquote
 import pytest
 from PIL import Image
 
-from boundaudit import InequalityClaim, RateClaim, spaces
+from boundaudit import InequalityClaim, Proof, RateClaim, spaces
 from boundaudit.papers.audits import Audit, Fault, Label, Levels, audit_all, outline
 from boundaudit.papers.overview.page import page
 from boundaudit.papers.overview.report import report
 from boundaudit.papers.overview.search import exposed, refutations
+from boundaudit.papers.overview.sections import _claim_findings
 from boundaudit.papers.overview.words import caption, words_of
 from boundaudit.papers.registry import PAPERS, all_audits
 from boundaudit.papers.yan2009 import lemma2_3, theorem2_2
@@ -176,5 +177,19 @@ def test_the_findings_give_a_solved_constant(tmp_path):
         solve_for="c",
     )
     text = report_on(claim, tmp_path)
-    assert "In “square”, c must be at least 4 " in text and "“square” is consistent" not in text
+    opening = text.partition("<details")[0]  # the page goes on to show this very function
+    assert "In “square”, c must be at least 4 " in opening
+    assert "“square” is consistent" not in opening
     assert "consistent</span> solved for c" in text
+
+
+def test_the_findings_say_that_a_proofs_conclusion_was_not_refuted(tmp_path):
+    proof = Proof(name="chain", grid={"t": [1]}, lines=[lambda t: t, lambda: 0, lambda: 2])
+    words = "In “chain”, step 1 is false, but no counterexample to the conclusion was found."
+    assert words in report_on(proof, tmp_path)
+
+
+def test_the_findings_name_refuted_claims_however_many_there_are():
+    refuted = {"verdict": "refuted", "failed": True, "solve_for": "", "false_step": None}
+    accounts = [SimpleNamespace(title=title, **refuted) for title in "abcdefg"]
+    assert "“d”, “e” and 2 more are refuted." in _claim_findings(accounts)

@@ -124,7 +124,7 @@ def test_a_direction_in_doubt_is_asked_for_where_it_matters():
     assert "toward={'lam': 'zero'}" in report(-0.5)[0]["advice"]
     given = report(-0.5, toward={"lam": "zero"})
     assert given[0]["verdict"] == "faster"
-    assert "faster in lam 1 to 0.001, towards zero" in " ".join(str(given).split())
+    assert "faster as lam goes from 1 to 0.001, towards zero" in " ".join(str(given).split())
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from boundaudit import InequalityClaim, Law, Sample, TailClaim, spaces
+from boundaudit import InequalityClaim, Law, MeanClaim, Sample, TailClaim, spaces
 from boundaudit.reporting.captions import caption
 from boundaudit.reporting.figures import claim_figures
-from boundaudit.reporting.style import styled
+from boundaudit.reporting.points import points
+from boundaudit.reporting.style import save, styled
 from boundaudit.reporting.tables import Tables
 from boundaudit.search.audit import Options, audit
 
@@ -65,3 +66,62 @@ def test_a_growing_constant_has_its_own_caption():
 @pytest.mark.parametrize("change", [{"probability": lambda: 2}, {"assumes": lambda n: n > 9}])
 def test_a_claim_that_is_vacuous_or_out_of_scope_has_no_caption(change):
     assert caption(figure_of(replace(COINS, **change))) == ""
+
+
+def inequality(left, right, **where):
+    return InequalityClaim(name="x", left=left, right=right, **where)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("values", [[1, 9e157], [1e-305, 1e307], [1e200, 1e250]])
+def test_extreme_values_are_drawn_where_they_are(values, tmp_path):
+    figure = figure_of(inequality(lambda x: x, lambda x: 2 * x, grid={"x": values}))
+    save(figure, tmp_path / "figure.png")
+    assert sorted(row["x"] for row in points(figure) if row["label"] == "measured") == values
+    low, high = figure.axes[0].get_xlim()
+    assert low <= values[0] and 2 * values[1] <= high
+
+
+def test_an_infinite_bound_is_marked():
+    figure = figure_of(inequality(lambda: 1, lambda x: x, grid={"x": [2, math.inf]}))
+    assert "too large to draw" in {row["label"] for row in points(figure)}
+
+
+def test_a_failure_too_small_to_see_is_written_out():
+    figure = figure_of(inequality(lambda x: x, lambda: 1, grid={"x": [0.9999998, 1.0002, 1.5]}))
+    (axes,) = figure.axes
+    assert [text.get_text() for text in axes.texts] == ["fails by 0.0002"]
+    assert axes.get_xlim()[0] <= 0
+
+
+def test_a_joint_event_is_named_and_has_no_quantiles():
+    figure = figure_of(replace(COINS, also=lambda x: x[..., 0] > 0, probability=lambda: 0.45))
+    assert [axes.get_xlabel() for axes in figure.axes] == [
+        "P{statistic > threshold and the second condition}"
+    ]
+
+
+def test_the_title_counts_the_cells_of_a_search():
+    claim = inequality(lambda x: x, lambda: 9, space={"x": spaces.integers(1, 5)})
+    assert "consistent, after a search of 5 cells" in figure_of(claim).get_suptitle()
+
+
+def test_the_title_of_a_solved_constant_gives_no_count_of_refuted_cells():
+    space = {"x": spaces.reals(0, 1), "c": spaces.reals(0, 2)}
+    title = figure_of(
+        inequality(lambda x: x, lambda c: c, space=space, solve_for="c")
+    ).get_suptitle()
+    assert "solved for c: the claim fails at c = " in title and "refuted" not in title
+
+
+def test_an_inconclusive_cell_does_not_look_decided():
+    claim = MeanClaim(
+        name="Cauchy",
+        grid={"n": [1]},
+        simulate=lambda rng, trials: abs(rng.standard_cauchy(trials)),
+        lowest=0,
+        bound=lambda: 40,
+    )
+    figure = figure_of(claim)
+    assert "A hollow dot decides nothing" in caption(figure)
+    assert "measured" not in {row["label"] for row in points(figure)}

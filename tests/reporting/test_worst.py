@@ -2,9 +2,10 @@
 
 import math
 
+import numpy as np
 import pytest
 
-from boundaudit import InequalityClaim, check, spaces
+from boundaudit import InequalityClaim, TailClaim, check, spaces
 
 
 def taylor(**where):
@@ -49,3 +50,32 @@ def test_a_failure_that_rounding_has_made_is_neither_the_worst_nor_in_the_region
     (result,) = check(claim, progress=False)
     assert result["region"] == {"x": [2, 5]}
     assert result["worst"]["tightness"] == pytest.approx(1.1)
+
+
+def test_a_witness_is_not_left_so_small_that_it_looks_like_rounding():
+    claim = InequalityClaim(
+        name="trace",
+        space=dict.fromkeys("AB", spaces.matrices(2, kind="symmetric")),
+        left=lambda A, B: np.trace(A @ B),
+        right=lambda A, B: np.trace(A) * np.trace(B),
+    )
+    for seed in range(3):
+        (result,) = check(claim, seed=seed, progress=False)
+        assert result["measured"] - result["stated"] > 1e-6
+
+
+def test_a_tighter_cell_that_the_result_leaves_out_is_named():
+    claim = TailClaim(
+        name="tail",
+        grid={"p": [0.1, 0.8]},
+        threshold=lambda: 0,
+        probability=lambda p: p,
+        exact=lambda p: p * p,
+    )
+    text = " ".join(str(check(claim, progress=False)).split())
+    assert "tightness 0.1 (exact)" in text
+    assert "above 1/2, since they say little. Among those, the tightness reaches 0.8" in text
+
+
+def test_an_inequality_that_is_nearly_attained_does_not_read_as_attained():
+    assert "tightness 0.9999998 (exact)" in str(taylor(grid={"t": [0.01]}))

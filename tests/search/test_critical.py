@@ -123,7 +123,8 @@ def test_the_critical_value_is_just_on_the_false_side(name):
     assert (result["verdict"], result["critical_side"]) == ("consistent", side)
     short = (sharp - result["critical"]) * (1 if side == "at least" else -1)
     assert 0 <= short < 0.005 * abs(sharp)
-    assert f"c must be {side} {result['critical']:g}" in words(report)
+    relation = "above" if side == "at least" else "below"
+    assert f"c must be {relation} {result['critical']:g}" in words(report)
     assert "exact" not in words(report)
 
 

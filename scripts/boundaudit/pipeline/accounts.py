@@ -18,6 +18,7 @@ class Account:
     `key` is the claim's name, form and part.
     `certificates` gives the name of the file for each title.
     `solve_for` names the constant that was solved for, if there is one.
+    `false_step` is the first false step of a proof whose conclusion was not refuted.
     """
 
     title: str
@@ -33,6 +34,14 @@ class Account:
     notes: list[str]
     certificates: dict[str, str]
     solve_for: str = ""
+    false_step: int | None = None
+
+
+def _false_step_alone(outcome: Outcome) -> int | None:
+    record = outcome.record()
+    if "conclusion" in record and record["conclusion"]["verdict"] != "refuted":
+        return record["false_step"]
+    return None
 
 
 def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str, str]) -> Account:
@@ -52,6 +61,7 @@ def _account(claim: Claim, outcome: Outcome, file: Path, certificates: dict[str,
         notes=outcome.notes(),
         certificates=certificates,
         solve_for=getattr(claim, "solve_for", None) or "",
+        false_step=_false_step_alone(outcome),
     )
 
 

@@ -44,8 +44,10 @@ def _own_record(fit: Slope) -> Row:
 
 
 def _result(fit: Slope) -> str:
-    arrow = " ->" if fit.settled else ""
-    result = f"{fit.slope:z.3f}{arrow} {interval(*fit.measured)}, stated {fit.exponent:g}"
+    slopes = interval(*fit.measured)
+    if fit.settled:
+        slopes = f"overall, {slopes} at the last sizes"
+    result = f"{fit.slope:z.3f} {slopes}, stated {fit.exponent:g}"
     return f"{result} with log^{fit.log_power:g}" if fit.log_power else result
 
 
@@ -153,7 +155,9 @@ class RateVerdict:
             result += f" for the {first.quantile:g} quantile"
         where = f"sizes {_sizes(first)}"
         if len(self.fits) > 1:
-            where = "; ".join(f"{fit.verdict} in {fit.against} {_sizes(fit)}" for fit in self.fits)
+            where = "; ".join(
+                f"{fit.verdict} as {fit.against} goes from {_sizes(fit)}" for fit in self.fits
+            )
         return [self.name, self.verdict, result, where]
 
     def notes(self) -> list[str]:

@@ -1,6 +1,7 @@
 """The figure of one claim: a bound cell by cell, or a rate against its exponent."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +11,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from boundaudit.reporting import layout
+from boundaudit.claims.base import Row
+from boundaudit.evidence.numbers import ROUNDING
+from boundaudit.reporting import layout, ticks
 from boundaudit.reporting.captions import explain
 from boundaudit.reporting.crossing_figure import crossing_panel, lines_panel
 from boundaudit.reporting.grid_figure import grid_figure
@@ -23,7 +26,7 @@ from boundaudit.sources import notation
 # The most cells that are listed. A narrow figure lists them twice, one panel above the other.
 MAX_CELLS, MAX_CELLS_NARROW = 20, 6
 MAX_PANELS = 4  # above the list of cells
-DRAWABLE = (1e-300, 1e100)  # past these, a log axis and its margins overflow
+COINCIDE = 0.03  # of a panel's width: a dot that is nearer than this to its bar hides the gap
 LOG_SPREAD = 100  # values that span this factor get a log axis, with two powers of ten on it
 SHORT_VALUE = 20  # a list or a record of more letters than this is left out of a cell's label
 LABEL_SHARE = 0.45  # of the figure's width, for the cells' labels
@@ -65,37 +68,74 @@ def _needs_log_axis(values: np.ndarray) -> bool:
     return positive.max() / LOG_SPREAD > positive.min()
 
 
-def _mark_zeros(axes: Axes, heights: np.ndarray) -> None:
-    """A log axis has no place for zero, so an arrow stands on the panel's left edge."""
-    axes.plot(
-        np.zeros(len(heights)),
-        heights,
-        "<",
-        color=BLACK,
-        markerfacecolor="white",
-        transform=axes.get_yaxis_transform(),
-        clip_on=False,
-        label="zero",
-    )
+def _mark_off_scale(axes: Axes, is_off: np.ndarray, label: str, right: bool = False) -> None:
+    """An arrow on the panel's edge, in each row with a value for which the axis has no place."""
+    rows = np.flatnonzero(is_off.any(axis=1))
+    if rows.size:
+        axes.plot(
+            np.full(len(rows), float(right)),
+            rows,
+            ">" if right else "<",
+            color=BLACK,
+            markerfacecolor="white",
+            transform=axes.get_yaxis_transform(),
+            clip_on=False,
+            label=label,
+        )
 
 
-def _pairs(axes: Axes, measured_and_stated: pd.DataFrame) -> None:
+def _pairs(axes: Axes, measured_and_stated: pd.DataFrame, unsure: np.ndarray) -> None:
     """A line a cell, from what was measured to what the claim allows."""
     values = measured_and_stated.to_numpy(float)
+    _mark_off_scale(axes, values == np.inf, "too large to draw", right=True)
+    _mark_off_scale(axes, values == -np.inf, "too low to draw")
     values = np.where(np.isfinite(values), values, np.nan)
     if _needs_log_axis(values):
-        axes.set_xscale("log")
-        if (values == 0).any():
-            _mark_zeros(axes, np.nonzero(values == 0)[0])
-        values = np.where(values > 0, values.clip(*DRAWABLE), np.nan)
-        axes.locator_params("x", numticks=3 if layout.is_narrow() else 5)
+        axes.set(xscale="log", xlim=ticks.log_limits(values))
+        _mark_off_scale(axes, values == 0, "zero")
+        values = np.where(values > 0, values, np.nan)
+        axes.xaxis.set_major_locator(
+            ticks.FiniteLogLocator(numticks=3 if layout.is_narrow() else 5)
+        )
         axes.minorticks_off()
     else:
+        axes.update_datalim([(0, 0)])  # an axis without 0 would make any gap look large
         axes.locator_params("x", nbins=2 if layout.is_narrow() else 4)
     y = np.arange(len(values))
     axes.plot(values.T, [y, y], color=GREY, linewidth=0.7)
-    axes.plot(values[:, 0], y, "o", color=BLACK, label="measured")
+    for rows, face, label in [(~unsure, BLACK, "measured"), (unsure, "white", "inconclusive")]:
+        if rows.any():
+            axes.plot(values[rows, 0], y[rows], "o", color=BLACK, mfc=face, label=label)
     axes.plot(values[:, 1], y, "|", color=PRINTED["color"], ms=9, mew=1.8, label="stated bound")
+
+
+def _write_hidden_failures(axes: Axes, cells: pd.DataFrame) -> None:
+    """Where a failing cell's dot lies on its bar, the gap is written beside them."""
+    scale = axes.xaxis.get_transform()
+    left, right = scale.transform(np.array(axes.get_xlim()))
+    for row in np.flatnonzero(~cells["holds"]):
+        measured, stated = sides = cells[["measured", "stated"]].to_numpy(float)[row]
+        if not np.isfinite(sides).all():
+            continue
+        dot, bar = (scale.transform(sides) - left) / (right - left)
+        if abs(dot - bar) >= COINCIDE:
+            continue
+        words = f"fails by {abs(measured - stated):.2g}"
+        if math.isclose(measured, stated, rel_tol=ROUNDING):  # the floats do not hold the gap
+            words = "fails narrowly"
+        has_room_left = dot > 0.5
+        axes.annotate(
+            words,
+            (np.clip(dot, 0, 1), row),
+            (-8 if has_room_left else 8, 0),
+            xycoords=axes.get_yaxis_transform(),
+            textcoords="offset points",
+            ha="right" if has_room_left else "left",
+            va="center",
+            size=SMALL_FONT,
+            color=PRINTED["color"],
+            in_layout=False,
+        )
 
 
 def _ranked(judged: pd.DataFrame) -> pd.DataFrame:
@@ -109,10 +149,19 @@ def _ranked(judged: pd.DataFrame) -> pd.DataFrame:
     return cells.sort_values(list(ASCENDING), ascending=list(ASCENDING.values()), kind="stable")
 
 
-def _summary(findings: pd.DataFrame, judged: pd.DataFrame, shown: pd.DataFrame) -> str:
+def _summary(
+    findings: pd.DataFrame, judged: pd.DataFrame, shown: pd.DataFrame, verdict: Row
+) -> str:
+    """The table of cells keeps only one cell of a search, so its counts would mislead."""
     constant = judged["constant"].max()
     if constant >= 0:
         return f"least constant {constant:.4g}"
+    if verdict.get("critical_side"):
+        key = verdict["solve_for"]
+        return f"solved for {key}: the claim fails at {key} = {verdict['critical']}"
+    if searched := int(verdict.get("search_cells", 0)):
+        cells = "1 cell" if searched == 1 else f"{searched:,} cells"
+        return f"{verdict['verdict']}, after a search of {cells} ({len(shown)} shown)"
     counts = findings["status"].value_counts()
     summary = "cells: " + ", ".join(f"{count:,} {status}" for status, count in counts.items())
     if len(shown) < len(judged):
@@ -135,6 +184,10 @@ def _list_sentence(cells: pd.DataFrame, has_panels_above: bool) -> str:
         sentences.append("The bound is drawn with the constant 1.")
     if not cells["holds"].all():
         sentences.append("A bold label marks a cell that fails.")
+    if cells["unsure"].any():
+        sentences.append(
+            "A hollow dot decides nothing: the true value may lie on either side of the bar."
+        )
     if has_panels_above and len(cells) > 1:
         sentences.append("The first row is the cell that is shown above.")
     return " ".join(sentences)
@@ -160,7 +213,7 @@ def _list_cells(
     drawn = layout.add_panels(part, len(comparisons), shape, sharey=True)
     room = (1 - LABEL_SHARE) * layout.width() / shape[1] - layout.MARGIN
     for axes, (xlabel, values, sentence) in zip(drawn, comparisons, strict=True):
-        _pairs(axes, values)
+        _pairs(axes, values, cells["unsure"].to_numpy(bool))
         explain(axes, sentence)
         axes.set_xlabel(layout.folded(xlabel, room))
         axes.set_yticks(range(len(cells)), labels, fontsize=SMALL_FONT)
@@ -168,6 +221,7 @@ def _list_cells(
         for tick, holds in zip(axes.get_yticklabels(), cells["holds"], strict=False):
             if not holds:
                 tick.set(color=PRINTED["color"], fontweight="bold")
+    _write_hidden_failures(drawn[0], cells)
     return drawn
 
 
@@ -212,11 +266,12 @@ def _empty_figure() -> Figure:
     return figure
 
 
-def bound_figure(title: str, findings: pd.DataFrame) -> Figure:
+def bound_figure(title: str, findings: pd.DataFrame, verdict: Row) -> Figure:
     """A list of the decisive cell, the refuted cells, and then the tightest.
 
     Above the list stand the first cell's laws and arrays. Where a constant was followed toward a
-    limit, its growth is drawn, and only the first cell is listed.
+    limit, its growth is drawn, and only the first cell is listed. `verdict` has the known values
+    of the claim's row in the table of verdicts.
     """
     judged = findings[findings["measured"].notna() | findings["constant"].notna()]
     growth: list[Panel] = [
@@ -224,7 +279,7 @@ def bound_figure(title: str, findings: pd.DataFrame) -> Figure:
     ]
     most_cells = MAX_CELLS_NARROW if layout.is_narrow() else MAX_CELLS
     shown = _ranked(judged).head(1 if growth else most_cells)
-    summary = _summary(findings, judged, shown)
+    summary = _summary(findings, judged, shown, verdict)
     if shown.empty:
         layout.set_title(figure := _empty_figure(), title, summary)
         return figure
@@ -250,7 +305,8 @@ def claim_figures(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, Fig
         for (claim, form, part), rows in cells.groupby(["claim", "form", "part"], sort=False):
             name = row_name(claim, form, part)
             grid = rows_of_claim(tables.get("grids", pd.DataFrame()), claim, form, part)
-            yield name, grid_figure(name, grid) or bound_figure(name, rows)
+            verdict = rows_of_claim(tables["verdicts"], claim, form, part).iloc[0].dropna()
+            yield name, grid_figure(name, grid) or bound_figure(name, rows, verdict.to_dict())
     if len(rates):
         curves = tables["curves"]
         for claim, rows in rates.groupby("claim", sort=False):

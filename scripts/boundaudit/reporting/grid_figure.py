@@ -15,7 +15,6 @@ from boundaudit.reporting.grid_tables import error_name, parameters
 from boundaudit.reporting.style import MEASURED, PRINTED, SMALL_FONT, Look, banded, plain, series
 
 MOST_CURVES = 4  # in a panel; more would hide each other
-DRAWABLE = (1e-300, 1e100)  # past these, a logarithmic axis and its margins overflow
 REFUTED: Look = {"color": PRINTED["color"], "linestyle": "", "marker": "x", "ms": 8, "mew": 1.5}
 AXIS_LINES = 5  # of small text: the room below a panel for its ticks and its label
 Curve = tuple[str, pd.DataFrame]
@@ -103,9 +102,11 @@ def grid_figure(title: str, rows: pd.DataFrame) -> Figure | None:
     columns = ["error", "low", "high", "bound"]
     values = rows[columns].astype(float).replace([np.inf, -np.inf], np.nan)
     logarithmic = not (values[["error", "bound"]] <= 0).any(axis=None)
-    if logarithmic:
-        values = values.where(values > 0).clip(*DRAWABLE)
     figure, drawn = layout.panels(len(numbers), columns=2, sharey=True)
+    if logarithmic:
+        values = values.where(values > 0)
+        if values.notna().any(axis=None):
+            drawn[0].set(yscale="log", ylim=ticks.log_limits(values))
     for axes, name in zip(drawn, numbers, strict=True):
         shown = values.assign(x=cells[name], status=rows["status"])
         others = cells[[other for other in free if other != name]]

@@ -1,6 +1,7 @@
 """Any kind of verdict, in the forms that reports need."""
 
 import json
+import math
 import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -127,7 +128,8 @@ def illustrated_rows(verdict: Outcome) -> dict[str, list[Row]]:
     """The verdict's rows, with what its figure needs.
 
     The cell that the verdict's words speak of is marked as `decisive`. If it is a witness, it also
-    has the curves of both sides, as `crossing`.
+    has the curves of both sides, as `crossing`. An event with a second condition is named in
+    full, and has no quantile, since the one that was found is not that of the statistic.
     """
     rows, leading = verdict.rows(), _leading(verdict)
     if leading is None:
@@ -137,6 +139,9 @@ def illustrated_rows(verdict: Outcome) -> dict[str, list[Row]]:
         curve["sides"] = verdict.side_names
     for row, found in zip(rows["cells"], leading.findings, strict=True):
         row["decisive"] = found is leading.decisive
+        if getattr(leading.claim, "also", None):
+            row["quantity"] = found.quantity.replace("}", " and the second condition}")
+            row["quantile"] = math.nan
         if curve and row["decisive"]:
             row["crossing"] = json.dumps(curve)
     return rows

@@ -16,11 +16,11 @@ LABEL_ROOM = 1.8  # inches along the y axis of the lowest panel that `layout.pan
 
 
 def _finding(rate: pd.Series) -> str:
-    """The verdict and the slope. An arrow points to the interval in which the slope settles."""
+    """The verdict and the slope. Where the curve bends, the interval is that of the last sizes."""
     if np.isnan(rate["settled_low"]):
         slopes = interval(rate["low"], rate["high"])
     else:
-        slopes = "-> " + interval(rate["settled_low"], rate["settled_high"])
+        slopes = f"overall, {interval(rate['settled_low'], rate['settled_high'])} at the last sizes"
     return f"{rate['verdict']}, slope {rate['slope']:z.3f} {slopes}"
 
 

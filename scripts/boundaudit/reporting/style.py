@@ -33,6 +33,7 @@ SMALL_FONT = 7  # points: the least that journals accept
 _DEFAULTS = {
     "axes.prop_cycle": f"cycler(color={_CYCLE})",
     "font.size": 8.5,
+    "axes.formatter.useoffset": False,  # with an offset, 0.9999998 and 1 read as 8 and 10
     "axes.titlesize": 9,
     "axes.titley": 1.0,  # to find a free place for each title would measure every tick again
     "figure.titlesize": 9,

@@ -1,13 +1,38 @@
 """Logarithmic axes whose ticks can be read, however short their range."""
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import EngFormatter, LogLocator
+from numpy.typing import ArrayLike
 
 SHORT_AXIS = 80  # an axis whose ends differ by a smaller factor may hold only one power of ten
 DECADE = 10  # one below this factor may hold only one of the ticks 1 and 3
 VERY_SHORT_AXIS = 6  # one below this factor may hold only two of the ticks 1, 2 and 5
 LONGEST_WRITTEN_OUT = 2e5  # larger ticks are written as 300k
+EXPONENTS = (-323, 308)  # of the least and the greatest power of ten that a float holds
+MARGIN = 0.05  # of an axis's length, at each end
+
+
+class FiniteLogLocator(LogLocator):
+    """Matplotlib puts a tick beyond each end of an axis, where a float may overflow."""
+
+    def tick_values(self, vmin: float, vmax: float) -> list[float]:
+        with np.errstate(over="ignore"):
+            return [tick for tick in super().tick_values(vmin, vmax) if 0 < tick < np.inf]
+
+
+def log_limits(values: ArrayLike) -> tuple[float, float]:
+    """The ends of a log axis that holds every positive float among the values.
+
+    Set them before drawing, since Matplotlib's own margins overflow for very large values.
+    """
+    numbers = np.asarray(values, float)
+    numbers = numbers[np.isfinite(numbers) & (numbers > 0)]
+    low, high = np.log10([numbers.min(), numbers.max()])
+    margin = MARGIN * (high - low) or 1
+    bottom, top = 10 ** np.clip([low - margin, high + margin], *EXPONENTS)
+    return min(bottom, numbers.min()), max(top, numbers.max())
 
 
 def _number_short_axis(axis: Axis, steps: tuple[float, ...]) -> None:
@@ -33,6 +58,7 @@ def log_x(axes: Axes) -> None:
 def log_y(axes: Axes) -> None:
     """Like `log_x`. Labels lie across this axis, so it has room for more of them."""
     axes.set_yscale("log")
+    axes.yaxis.set_major_locator(FiniteLogLocator())
     axes.yaxis.minorticks_off()
     bottom, top = axes.get_ylim()
     if top <= VERY_SHORT_AXIS * bottom:

@@ -243,13 +243,10 @@ def _slack(claim: Bound, found: Finding) -> str:
     """How near a cell that holds comes to failing; empty where its sides have no ratio."""
     if found.excess or not math.isfinite(found.looseness) or math.isnan(found.tightness):
         return ""
-    looseness = f"looseness {found.looseness:.3g}"
-    if found.looseness_of == "value":
-        error = _plus_minus(_tightness_error(claim, found) * found.looseness * found.looseness)
-        return f"{looseness}{error} ({found.evidence if found.drawn else 'value'})"
-    if not found.tightness:
+    if not found.tightness and found.looseness_of != "value":
         nothing = "no draw" if found.drawn else "nothing"
-        return f"{nothing} fails; {looseness} ({found.looseness_of})"
+        spare = f"a factor of {found.looseness:.3g} to spare"
+        return f"{nothing} fails; the {found.looseness_of} has {spare}"
     return f"tightness {_tightness(claim, found)} ({found.evidence})"
 
 
@@ -282,9 +279,13 @@ def _solved(verdict: Verdict, critical: Critical) -> str:
     # A witness may be exact. The constant that it gives is only a bound.
     how = {"exact": "certified"}.get(best.grade, best.grade)
     value = best.cell[str(key)]
-    if verdict.claim.unknown.whole:  # the value itself fails, and so the next one is needed
+    # The witness's own value fails, so it is excluded.
+    if verdict.claim.unknown.whole:
+        relation = str(critical.side)
         value += 1 if critical.side == "at least" else -1
-    words = f"{key} must be {critical.side} {_value(value)} ({how} witness)"
+    else:
+        relation = "above" if critical.side == "at least" else "below"
+    words = f"{key} must be {relation} {_value(value)} ({how} witness)"
     return f"{words}, at {_ends(keys)}" if (keys := verdict.at_ends()) else words
 
 
@@ -411,10 +412,12 @@ def _search_note(verdict: Verdict, search: Search) -> str:
             )
             point = "tightest" if best.tightness else "nearest"
             words += [f"Its {point} point, at {_where_in_passing(verdict.claim, best)}, {has}."]
-    sized = {f"{x.stated:.2g}": x for x in search.by_size if math.isfinite(x.tightness)}
+    sized = {float(f"{x.stated:.2g}"): x for x in search.by_size if math.isfinite(x.tightness)}
     if len(sized) > 1:
-        pairs = (f"{_tightness(verdict.claim, x)} where it is {size}" for size, x in sized.items())
-        words += [f"By the size of the bound, the tightness is {', '.join(pairs)}."]
+        pairs = (
+            f"{_tightness(verdict.claim, x)} for a bound of {size:g}" for size, x in sized.items()
+        )
+        words += [f"The share of the bound that was reached is {', '.join(pairs)}."]
     if search.untested:
         words += [
             f"The trials could not test {search.untested:,} of its cells: {untested_where(search)}."
@@ -525,12 +528,33 @@ def _decisive_note(verdict: Verdict) -> str:
     return _spelt_out(title, verdict.decisive, verdict.claim)
 
 
+def _left_out_note(verdict: Verdict) -> str:
+    """A cell that the ranking passes over may be tighter than the one that the result names."""
+    claim, best = verdict.claim, verdict.decisive
+    if claim.kind != "tail" or claim.up_to_constant or verdict.verdict != "consistent":
+        return ""
+    tighter = [
+        each
+        for each in verdict.findings
+        if each.status == "consistent" and not each.size and each.tightness > best.tightness
+    ]
+    if not tighter:
+        return ""
+    found = max(tighter, key=lambda each: each.tightness)
+    side = "below" if getattr(claim, "at_least", False) else "above"
+    return (
+        f"The result leaves out cells whose stated probability is {side} 1/2, since they say "
+        f"little. Among those, the tightness reaches {_tightness(claim, found)}, at "
+        f"{_where_in_passing(claim, found)}."
+    )
+
+
 def notes(verdict: Verdict) -> list[str]:
     """The result says "P below", so the decisive cell comes before any other cell's P."""
     if verdict.critical:
         return list(filter(None, _solved_notes(verdict, verdict.critical)))
     claim, best, findings = verdict.claim, verdict.decisive, verdict.findings
-    words = [_decisive_note(verdict)]
+    words = [_decisive_note(verdict), _left_out_note(verdict)]
     words += _factor_notes(verdict) if claim.up_to_constant else [advice(verdict)]
     if survey := verdict.survey:
         words += [_worst_note(verdict, survey.worst), _region_note(verdict, survey)]

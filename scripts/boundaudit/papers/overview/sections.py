@@ -98,7 +98,7 @@ def _claim_entry(account: Account, name: str, drawn: dict[str, list[str]]) -> En
 
 
 def _claim_findings(accounts: list[Account]) -> str:
-    """A sentence for each verdict, the failures first, and then one for each solved constant."""
+    """A sentence for each verdict, the failures first. Then come proofs and solved constants."""
     titles: dict[str, list[str]] = {}
     constants = []
     for account in sorted(accounts, key=lambda account: not account.failed):
@@ -108,10 +108,18 @@ def _claim_findings(accounts: list[Account]) -> str:
             titles.setdefault(account.verdict, []).append(f"“{account.title}”")
     sentences = []
     for verdict, names in titles.items():
-        subject = listed(names) if len(names) <= MOST_NAMED else f"{len(names)} claims"
+        subject = listed(names)
+        if len(names) > MOST_NAMED + 1:  # "and 1 more" would be no shorter than the name
+            subject = listed([*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"])
         sentences.append(f"{subject} {'is' if len(names) == 1 else 'are'} {verdict}.")
+    proofs = [
+        f"In “{account.title}”, step {account.false_step} is false, but no counterexample to the "
+        "conclusion was found."
+        for account in accounts
+        if account.false_step
+    ]
     count = f"This file has {spelled(len(accounts), 'claim', 'claims')}."
-    return " ".join([count, *sentences, *constants])
+    return " ".join([count, *sentences, *proofs, *constants])
 
 
 def claims_section(results: Path, name: str, source: str) -> Section:

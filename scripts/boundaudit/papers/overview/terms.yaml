@@ -6,7 +6,7 @@ bounds:
   Cell: One value for each of a claim's parameters.
   Looseness: >-
     The factor by which the bound could shrink where it is tightest. Below 1, the bound fails.
-    Tightness is the measured value over the stated one.
+    Tightness is the share of the bound that the measured value reaches, so 1 means equality.
   Exact, computed, simulated: >-
     A witness is exact if it was checked with bounds on all rounding, computed if in floating point,
     and simulated if by sampling.
