@@ -24,7 +24,7 @@ from boundaudit.search.audit import Options, audit
 
 # The seeds of each part by default. The search was tuned on seeds below FIRST_SEED.
 SEEDS = {"variants": 20, "theorems": 1, "planted": 4, "peers": 3, "ablations": 2}
-PARTS, FIRST_SEED = [*SEEDS, "speed", "costs"], 100
+PARTS, FIRST_SEED = [*SEEDS, "speed", "costs"], 1000
 PEER_SECONDS, SPLITTING_SECONDS = 5, 30
 
 

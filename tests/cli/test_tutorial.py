@@ -49,7 +49,7 @@ def test_the_witness_shown_is_one_by_the_binomial_law_and_replays(cli):
     shutil.copytree(DOCS / "examples", "docs/examples")
     command = COMMANDS[0]
     (record,) = json.loads(cli(*shlex.split(command.replace("\\\n", "")), "--json").out)
-    assert record["measured"] == pytest.approx(stats.binom.sf(3, 10, 0.1))
+    assert record["measured"] == pytest.approx(stats.binom.sf(3, 10, 0.09))
     assert f"{record['measured']:.6g}" in TUTORIAL
     assert [path.name for path in Path("proofs").iterdir()] == ["variance-only.certificate.py"]
 

@@ -175,8 +175,8 @@ def test_an_estimate_just_below_its_bound_gets_more_draws():
         (uniform(0.5), math.sqrt(0.025 * 0.975 / 20_000) / 0.05),
         (uniform(4), math.sqrt(0.2 * 0.8 / 20_000)),
         (replace(uniform(19.5), probability=lambda: 0.95, at_least=True), 0.0221),
-        # The looseness is 2 / 1.5 from `lowest`, and the draws have a variance of 1/12.
-        (replace(spread(0.5), lowest=-1), 2 / 1.5**2 / math.sqrt(12 * 20_000)),
+        # The bound lies 2 above `lowest`, and the draws have a variance of 1/12.
+        (replace(spread(0.5), lowest=-1), 0.5 / math.sqrt(12 * 20_000)),
     ],
 )
 def test_an_estimate_is_shown_with_its_standard_error(claim, error):

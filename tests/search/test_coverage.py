@@ -337,3 +337,40 @@ def test_a_fault_in_a_corner_of_narrow_hypotheses_is_found():
     )
     for seed in range(3):
         assert judged(claim, seed=seed)["verdict"] == "refuted"
+
+
+def test_a_fault_that_needs_many_evenly_spaced_atoms_is_found():
+    """Two draws are within 2 of each other up to three times as often as within 1."""
+
+    def near(law, distance):
+        return law.weights @ (np.abs(law.atoms[:, None] - law.atoms) <= distance) @ law.weights
+
+    claim = inequality(
+        lambda law: near(law, 2), lambda law: 2.7 * near(law, 1), law=spaces.laws(0, 100, atoms=6)
+    )
+    for seed in range(3):
+        assert judged(claim, seed=seed)["verdict"] == "refuted"
+
+
+def test_a_fault_that_needs_a_steep_power_of_the_index_is_found():
+    claim = inequality(
+        lambda a: (a / np.sqrt(a.cumsum())).sum(),
+        lambda a: 1.87 * np.sqrt(a.sum()),
+        lambda a: a[0] > 0,
+        n=integers(1, 30),
+        a=spaces.vectors("n", 0, 1),
+    )
+    for seed in range(3):
+        assert judged(claim, seed=seed)["verdict"] == "refuted"
+
+
+def test_a_ratio_of_rounding_errors_is_not_the_tightness():
+    """The left side is 0 but for rounding, which comes near to the bound where that is tiny."""
+    claim = inequality(
+        lambda x, y: abs(math.sqrt(x) ** 2 - x) + y / 4,
+        lambda y: 1e-15 + y,
+        x=reals(1, 4),
+        y=reals(0, 1),
+    )
+    row = judged(claim)
+    assert (row["verdict"], row["tightness"]) == ("consistent", pytest.approx(0.25, abs=0.01))

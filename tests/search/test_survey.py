@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from boundaudit import InequalityClaim, Sample, TailClaim
+from boundaudit.reporting.outcomes import outcome
 from boundaudit.search.audit import Options, audit
 from boundaudit.spaces import integers, reals
 
@@ -69,3 +70,15 @@ def test_the_region_gets_past_the_cells_that_rounding_leaves_in_doubt():
 def test_a_failure_beyond_floats_is_surveyed():
     search = searched(lambda x: math.exp(x + 1), lambda x: math.exp(x), x=reals(800, 900))
     assert search.region["x"] == pytest.approx((800, 900), abs=5)
+
+
+def test_a_cell_that_is_visited_again_counts_once():
+    search = searched(lambda n: n, lambda: 10**7 - 1, n=integers(1, 10**7))
+    assert search.failing == 1
+
+
+def test_the_region_gives_a_whole_number_with_all_its_digits():
+    claim = InequalityClaim(
+        name="claim", left=lambda n: n, right=lambda: 1234566, space={"n": integers(1, 1234567)}
+    )
+    assert "n = 1234567." in " ".join(outcome(audit(claim, Options())).notes())

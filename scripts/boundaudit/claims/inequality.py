@@ -21,7 +21,7 @@ from boundaudit.evidence.numbers import (
     number,
     ratio,
 )
-from boundaudit.evidence.rounding import excess, holds_floats, nudged, unstable
+from boundaudit.evidence.rounding import RESIDUE, excess, holds_floats, nudged, unstable
 
 
 def _least_factor(left: Number, right: Number) -> float:
@@ -104,6 +104,12 @@ class InequalityClaim(Bound):
             wide = self.calls[key].wide(found.cell) if isinstance(side, float) else None
             sides.append(side if wide is None else number(wide))
         return not exceeds(*sides)
+
+    def ratio_is_noise(self, found: Finding) -> bool:
+        """Whether the sides are so near to 0 that rounding decides their ratio."""
+        if len(found.sides) != 2 or not all(abs(side) < RESIDUE for side in found.sides):
+            return False
+        return bool(unstable(lambda run: ratio(*self._sides(nudged(found.cell, run)))))
 
     def rounding_explains(self, found: Finding) -> bool:
         if all(isinstance(side, Fraction) for side in found.sides) and not holds_floats(found.cell):

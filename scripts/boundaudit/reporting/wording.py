@@ -356,10 +356,17 @@ def untested_where(search: Search) -> str:
     return f"{'chiefly ' * (share < 1)}those with {key} {side} {edge:.2g}"
 
 
+def _end(end: float) -> str:
+    """A whole number keeps all its digits, since its neighbours may not fail."""
+    short = f"{end:.6g}"
+    whole = abs(end) < 1e15 and end.is_integer()
+    return f"{end:.0f}" if whole and float(short) != end else short
+
+
 def _spans(ranges: Mapping[str, tuple[float, float]]) -> str:
     spans = []
     for key, ends in list(ranges.items())[:MOST_RANGES]:
-        low, high = (f"{float(end):.6g}" for end in ends)
+        low, high = (_end(float(end)) for end in ends)
         spans.append(f"{key} = {low}" if low == high else f"{key} from {low} to {high}")
     return ", ".join(spans)
 

@@ -56,6 +56,10 @@ def _needs_near_ties(found: Finding, claim: Bound) -> bool:
     return tail.by_listing(listing._replace(values=values), LISTING).status != "refuted"
 
 
+def _of_unknown_tightness(found: Finding) -> Finding:
+    return replace(found, tightness=math.nan, looseness=math.nan, size=0.0)
+
+
 def _cleared(found: Finding, sides: tuple[Number, ...]) -> Finding:
     """A cell that holds. Where rounding made the floats fail, it shows the true sides instead."""
     cleared = replace(found, status="consistent", cause="", outcomes=None)
@@ -64,8 +68,8 @@ def _cleared(found: Finding, sides: tuple[Number, ...]) -> Finding:
     if not sides:  # A hypothesis fails.
         return replace(cleared, status="out-of-scope")
     measured, stated = map(as_float, sides)
-    if math.isnan(measured - stated):  # The cell holds, and says nothing of how tightly.
-        return replace(cleared, tightness=math.nan, looseness=math.nan, size=0.0)
+    if math.isnan(measured - stated):
+        return _of_unknown_tightness(cleared)
     tightness = 1.0 if measured == stated else math.nan
     if measured > 0 and stated > 0:
         tightness = min(measured / stated, stated / measured)
@@ -154,4 +158,7 @@ class Scrutiny:
         doubtful = refuted and claim.rounding_explains(found)
         if not found.drawn and self._deserves_certificate(found, doubtful, certify):
             return self._certified(found, doubtful)
+        holds = found.status == "consistent"
+        if holds and isinstance(claim, InequalityClaim) and claim.ratio_is_noise(found):
+            return _of_unknown_tightness(found)
         return replace(found.open("rounding"), trials_needed=math.nan) if doubtful else found

@@ -83,6 +83,13 @@ def _ranges(cells: list[Cell]) -> dict[str, tuple[float, float]]:
     return ranges
 
 
+def _distinct(region: Region, looks: Looks, rows: np.ndarray) -> int:
+    """The number of cells in these rows. A climb among integers visits the same ones often."""
+    values = looks.values[rows]
+    described = region.flat and not np.isnan(values).any()
+    return len(np.unique(values, axis=0) if described else rows)
+
+
 def _if_failing(search: Searcher, cell: Cell) -> Cell | None:
     effort = Effort("pilot", rng=partial(stream, *search.names, "survey"))
     try:
@@ -128,4 +135,5 @@ def surveyed(
     for values in looks.values[failing].T:
         for order in () if np.isnan(values).all() else (values.argsort(), (-values).argsort()):
             cells += itertools.islice(failing_cells(failing[order]), 1)
-    return Survey(worst, _ranges(cells), len(looks.rows(State.JUDGED)), len(failing))
+    counts = (_distinct(region, looks, rows) for rows in (looks.rows(State.JUDGED), failing))
+    return Survey(worst, _ranges(cells), *counts)

@@ -22,6 +22,7 @@ MOST_ATOMS = 64
 REACH = 1e4  # how far an infinite end is followed, in units of the law's scale
 NEAR = 0.4  # of the laws on an unbounded range: the share whose atoms lie evenly within its scale
 SYMMETRIC = 0.2  # of the laws on three atoms: the share that is symmetric about the middle one
+LATTICE = 0.1  # the share of laws on more than three atoms that are evenly spaced
 NO_LAW = "no law on those atoms has the moments"
 
 
@@ -76,8 +77,8 @@ class Laws(Space[Law]):
             self.most,
         )
 
-    def at(self, point: Point, name: str, scope: Scope) -> Law:
-        count, (low, high) = self._count(point, name), self.warped
+    def _atoms(self, point: Point, name: str, count: int) -> list[float]:
+        low, high = self.warped
         first, second, *rest = point.take(name + "/atoms", count)
         # The first atom leans to the lower end, and the second to the upper one.
         places = [1.5 * first - 0.5, 1.5 * second, *(1.25 * u - 0.125 for u in rest)]
@@ -86,7 +87,21 @@ class Laws(Space[Law]):
             angles[:2] = low * (1 - places[0]), high * places[1]
         if self.high - self.low == math.inf and point.pick(name + "/near") < NEAR:
             angles = [angle / math.asinh(REACH) for angle in angles]
-        atoms = list(map(self._atom, angles))
+        return list(map(self._atom, angles))
+
+    def _lattice(self, point: Point, name: str) -> Law:
+        """Evenly spaced atoms, whose weights are flat, geometric, or shaped as a bell or a bowl."""
+        count = 4 + among(1.5 * point.pick(name + "/count"), self.most - 3)
+        slope, bend = (4 * (2 * u - 1) ** 3 for u in point.take(name + "/shape", 2))
+        places = np.linspace(-1, 1, count)
+        first, last = self._atoms(point, name, 2)
+        atoms = np.linspace(first, last, count)
+        return self._law(atoms.tolist(), np.exp(slope * places + bend * places**2).tolist())
+
+    def at(self, point: Point, name: str, scope: Scope) -> Law:
+        if self.most > 3 and point.pick(name + "/lattice") < LATTICE:
+            return self._lattice(point, name)
+        atoms = self._atoms(point, name, count := self._count(point, name))
         weights = list(map(shares, point.take(name + "/weights", count)))
         if count == 3 and point.pick(name + "/symmetric") < SYMMETRIC:
             atoms[2], weights[1] = (atoms[0] + atoms[1]) / 2, weights[0]

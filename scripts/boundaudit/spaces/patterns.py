@@ -81,7 +81,7 @@ def _smooth(points: Points, name: str, size: int, low: float, high: float) -> np
     style, places = points.pick(name + "/curve"), points.places(name + "/curve", 2)
     index, pace, offset = np.arange(1, size + 1), places[..., :1], places[..., 1:]
     if style < 0.3:
-        curve = (index + 1.9 * offset - 0.95) ** (1 - 3 * pace)
+        curve = (index + 1.9 * offset - 0.95) ** np.sinh(2 - 4 * pace)
     elif style < 0.5:
         curve = (1 - size**-pace * offset) ** index
     else:  # from half a wave that vanishes beyond both ends, to a sign that alternates
