@@ -138,7 +138,8 @@ def beside_peers(theorems: Theorems, seeds: range) -> None:
 
 
 def speeds() -> None:
-    show(speed.inequalities(), "Inequality", "Cells", "CPU s", "Cells/s", "Bare loop", "Ratio")
+    ratios = "Over a bare loop", "Over one that rejects"
+    show(speed.inequalities(), "Inequality", "Cells", "CPU s", "Cells/s", *ratios)
     show(speed.tails(), "Tail", "CPU s", "Laws/s", "Laws × levels/s")
 
 

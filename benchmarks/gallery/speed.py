@@ -12,7 +12,7 @@ from boundaudit import ClaimError, InequalityClaim, check, spaces
 from boundaudit.claims.cells import Cell
 from boundaudit.spaces.points import Point
 
-PREPARED = 500  # cells of the bare loop
+PREPARED, MOST_REJECTED = 500, 50_000  # cells of the bare loop
 PLAIN = {
     "x ≤ x² + 1": InequalityClaim(
         name="square", space={"x": spaces.reals(0, 1e6)}, left=lambda x: x, right=lambda x: x**2 + 1
@@ -24,16 +24,22 @@ PLAIN = {
 LISTED = ["hoeffding", "bernstein", "cantelli", "dkw", "serfling", "empirical_bernstein"]
 
 
-def _bare_loop(claim: InequalityClaim) -> float:
-    """Cells a second, for a loop that draws a number for each parameter and calls the functions.
-
-    It takes its cells from a prepared list, so that it pays nothing for building laws or arrays.
-    """
-    rng, cells = random.Random(0), list[Cell]()
-    while len(cells) < PREPARED:
+def _random_cells(claim: InequalityClaim) -> tuple[list[Cell], list[Cell]]:
+    """Those that meet the hypotheses, and those that were drawn on the way and do not."""
+    rng, inside, outside = random.Random(0), list[Cell](), list[Cell]()
+    while len(inside) < PREPARED and len(outside) < MOST_REJECTED:
         with suppress(ClaimError):
-            if claim.in_scope(cell := claim.cube.at(Point(rng))):
-                cells.append(cell)
+            cell = claim.cube.at(Point(rng))
+            (inside if claim.in_scope(cell) else outside).append(cell)
+    return inside, outside
+
+
+def _bare_loop(claim: InequalityClaim, cells: list[Cell]) -> float:
+    """Seconds for a loop that draws a number for each parameter and calls the functions.
+
+    Its cells are ready made, so that it pays nothing for building laws or arrays.
+    """
+    rng = random.Random(0)
 
     def given(function: Callable[..., object], cell: Cell) -> Cell:
         names = inspect.signature(function).parameters
@@ -56,21 +62,28 @@ def _bare_loop(claim: InequalityClaim) -> float:
             for _ in cell:
                 rng.uniform(0, 1)
             for hypothesis, arguments in hypotheses:
-                hypothesis(**arguments)
-            _ = left(**first) > right(**second)
+                if not hypothesis(**arguments):
+                    break
+            else:
+                _ = left(**first) > right(**second)
 
     with np.errstate(all="ignore"):
         turns = max(int(0.3 / timed(loop, 1)[1]), 1)
-        return turns * PREPARED / timed(loop, turns)[1]
+        return timed(loop, turns)[1] / turns
 
 
 def inequalities() -> Iterator[Row]:
-    """The claim, its search's cells and seconds, both speeds, and their ratio."""
+    """The claim, its search's cells and seconds, and its speed, also over those of two bare loops.
+
+    Only cells that meet the hypotheses count. The first loop is given no others. The second has to
+    reject them, as the search does.
+    """
     for name, claim in PLAIN.items():
         check(claim, budget=50, progress=False)  # so that no import is timed
         (record,), seconds = timed(check, claim, progress=False)
-        cells, bare = record["search"]["cells"], _bare_loop(claim)
-        yield [name, cells, seconds, cells / seconds, bare, cells / seconds / bare]
+        cells, (inside, outside) = record["search"]["cells"], _random_cells(claim)
+        loops = [len(inside) / _bare_loop(claim, each) for each in (inside, inside + outside)]
+        yield [name, cells, seconds, cells / seconds, *(cells / seconds / bare for bare in loops)]
 
 
 def tails() -> Iterator[Row]:
