@@ -8,6 +8,7 @@ from scipy import special
 
 from boundaudit import InequalityClaim, Law, Sample, TailClaim, check, spaces
 from boundaudit.search import budget
+from boundaudit.search.replay import replayed
 from boundaudit.spaces import integers, reals
 
 LINE = reals(-math.inf, math.inf)
@@ -374,3 +375,44 @@ def test_a_ratio_of_rounding_errors_is_not_the_tightness():
     )
     row = judged(claim)
     assert (row["verdict"], row["tightness"]) == ("consistent", pytest.approx(0.25, abs=0.01))
+
+
+@pytest.mark.parametrize(
+    ("left", "bound", "space"),
+    [
+        (lambda x: -(x**0.02) * math.log(x), 18, reals(0, 1)),  # its peak is 50/e, at 2e-22
+        (lambda x: math.log(1 - math.log(-x)), 6, reals(-1, 0)),
+        (lambda x: math.log(math.log(x)), 5, reals(3, math.inf)),
+    ],
+)
+def test_a_ratio_that_rises_at_the_last_scale_is_followed(left, bound, space):
+    claim = inequality(left, lambda: bound, lambda x: x != 0, x=space)
+    row = judged(claim)
+    assert row["verdict"] == "refuted"
+    assert left(row["cell"]["x"]) > bound
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "space"),
+    [
+        (lambda x: -(x**0.02) * math.log(x), lambda: 50 / math.e, reals(0, 1)),
+        (lambda x: (math.exp(x) - 1) / x, lambda x: math.exp(x), reals(0, 1)),
+        (lambda x: x * math.log(1 + 1 / x), lambda: 1, reals(0, math.inf)),
+        (lambda x: math.log(math.log(x)), lambda: 5, reals(3, 1e40, log=True)),
+    ],
+)
+def test_following_a_scale_upsets_no_true_claim(left, right, space):
+    assert judged(inequality(left, right, lambda x: x > 0, x=space))["verdict"] == "consistent"
+
+
+def test_sides_that_the_last_digits_of_a_cell_make_are_no_disagreement():
+    """Hoffman and Wielandt. The certificate reads both matrices as −1, and so both sides as 0."""
+    claim = inequality(
+        lambda A, B: np.linalg.norm(np.linalg.eigvalsh(A) - np.linalg.eigvalsh(B)),
+        lambda A, B: np.linalg.norm(A - B),
+        n=integers(1, 6),
+        A=spaces.matrices("n", kind="symmetric"),
+        B=spaces.matrices("n", kind="symmetric"),
+    )
+    row = judged(replayed(claim, {"n": 1, "A": [[-1.0]], "B": [[-1.0000000000000002]]}))
+    assert row["verdict"] == "consistent"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import ClassVar
 
 from boundaudit.claims.bound import Bound
@@ -105,11 +106,15 @@ class InequalityClaim(Bound):
             sides.append(side if wide is None else number(wide))
         return not exceeds(*sides)
 
-    def ratio_is_noise(self, found: Finding) -> bool:
-        """Whether the sides are so near to 0 that rounding decides their ratio."""
+    def sides_are_noise(self, found: Finding) -> bool:
+        """Whether both sides are so near to 0 that rounding decides at least one of them."""
         if len(found.sides) != 2 or not all(abs(side) < RESIDUE for side in found.sides):
             return False
-        return bool(unstable(lambda run: ratio(*self._sides(nudged(found.cell, run)))))
+
+        def side(index: int, run: int) -> Number:
+            return self._sides(nudged(found.cell, run))[index]
+
+        return any(unstable(partial(side, index)) for index in (0, 1))
 
     def rounding_explains(self, found: Finding) -> bool:
         if all(isinstance(side, Fraction) for side in found.sides) and not holds_floats(found.cell):

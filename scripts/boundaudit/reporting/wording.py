@@ -470,7 +470,7 @@ def _region_note(verdict: Verdict, survey: Survey) -> str:
     if verdict.grid_survey:
         spans = f" The failures had {_spans(survey.region)}." if survey.region else ""
         return f"{counts} cells in scope fail.{spans}" if survey.failing > 1 else ""
-    if not survey.surveyed:
+    if not survey.failing:  # its quick looks can miss an excess as slight as the witness's
         return ""
     spans = (
         f" The failures that were confirmed had {_spans(survey.region)}." if survey.region else ""

@@ -56,6 +56,10 @@ def _needs_near_ties(found: Finding, claim: Bound) -> bool:
     return tail.by_listing(listing._replace(values=values), LISTING).status != "refuted"
 
 
+def _is_noise(found: Finding, claim: Bound) -> bool:
+    return isinstance(claim, InequalityClaim) and claim.sides_are_noise(found)
+
+
 def _of_unknown_tightness(found: Finding) -> Finding:
     return replace(found, tightness=math.nan, looseness=math.nan, size=0.0)
 
@@ -116,7 +120,11 @@ class Scrutiny:
             found = _with_true_sides(found, certificate.sides, self.claim)
             return self.claim.vet(replace(found, status="refuted", cause=""))
         if certificate.outcome == "disagreement":
-            return found.open("disagreement", suspect=True)
+            if not _is_noise(found, self.claim):
+                return found.open("disagreement", suspect=True)
+            # A certificate rounds the last digits of a cell, and here those made the sides.
+            holds = found.status == "consistent"
+            return _of_unknown_tightness(found) if holds else found.open("rounding")
         if certificate.outcome in ("holds", "tie"):
             return _cleared(found, certificate.sides)
         if found.status != "refuted":
@@ -158,7 +166,6 @@ class Scrutiny:
         doubtful = refuted and claim.rounding_explains(found)
         if not found.drawn and self._deserves_certificate(found, doubtful, certify):
             return self._certified(found, doubtful)
-        holds = found.status == "consistent"
-        if holds and isinstance(claim, InequalityClaim) and claim.ratio_is_noise(found):
+        if found.status == "consistent" and _is_noise(found, claim):
             return _of_unknown_tightness(found)
         return replace(found.open("rounding"), trials_needed=math.nan) if doubtful else found

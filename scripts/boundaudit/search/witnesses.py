@@ -18,6 +18,7 @@ from boundaudit.evidence.effort import LISTING, Effort
 from boundaudit.evidence.findings import Finding, Scores, decisive
 from boundaudit.search.budget import WORK
 from boundaudit.search.equalities import pinned_parameter
+from boundaudit.search.extremes import failures_beyond
 from boundaudit.search.region import Spot
 from boundaudit.search.schedule import Scheduled
 from boundaudit.search.searcher import quietly
@@ -107,6 +108,14 @@ class WitnessSearch(Scheduled):
         wanted = sorted({*places, *range(min(2, len(sizes)))})[:SIZES] if sizes else []
         return [best[size] for size in sorted((sizes[index] for index in wanted), reverse=True)]
 
+    def _beyond(self, spot: Spot, found: Finding) -> Iterator[Finding]:
+        """Floats mislead at extreme scales, so a failure there counts only with a certificate."""
+        for cell in failures_beyond(self.whole, spot, found):
+            vetted = self.scrutiny.vetted(self.claim.measure(cell, LISTING))
+            if vetted.status == "refuted" and vetted.certified:
+                self.confirmed[identity(inputs_of(cell))] = vetted
+                yield replace(vetted, certificate=None)
+
     def _finalists(self) -> Iterator[Finding]:
         """The nearest misses by each score, the doubtful cells, and the best of each size."""
         ranked = itertools.zip_longest(*self.tally.rankings())
@@ -119,6 +128,7 @@ class WitnessSearch(Scheduled):
             if found := self.confirm(self.whole.cell(each.spot), TESTS - 1):
                 self.latest = each.spot
                 yield found
+                yield from self._beyond(each.spot, found)
             costly = work.spent() - start > WORK / 5 and self.budget.by_work
             if self.confirmed and (costly or self.context.seconds < 0):
                 return
