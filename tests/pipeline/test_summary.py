@@ -42,3 +42,11 @@ def test_a_few_rates_are_named_and_many_are_counted(tmp_path):
     assert with_rates(0) == ""
     assert "descent  slower" in with_rates(1)
     assert with_rates(MOST_RATES_LISTED + 1) == f"Rates: {MOST_RATES_LISTED + 1} slower"
+
+
+def test_no_looseness_of_one_stands_beside_a_refutation(tmp_path):
+    cases = [("refuted", 1.0), ("refuted", 0.99999), ("refuted", 0.5), ("consistent", 1.0)]
+    rows = [{"verdict": verdict, "looseness": looseness} for verdict, looseness in cases]
+    write_rows(path := tmp_path / "verdicts.csv", rows)
+    _, table = short_table(path)
+    assert [math.isnan(looseness) for _, looseness in table] == [True, True, False, False]

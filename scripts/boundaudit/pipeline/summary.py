@@ -49,6 +49,12 @@ def short_table(path: Path) -> tuple[list[str], list[list[object]]]:
             map(_solved, table["solve_for"], table["critical_side"], table["critical"])
         )
         table["evidence"] = list(map(_evidence, table["evidence"], table["critical_side"]))
+    if "looseness" in table and "verdict" in table:
+        # A claim can fail at a tie with its threshold, or narrowly, and 1 would read as holding.
+        reads_as_holding = table["looseness"].map(lambda x: float(shown(x) or "nan")) >= 1
+        table["looseness"] = table["looseness"].mask(
+            reads_as_holding & (table["verdict"] == "refuted")
+        )
     names = [
         name
         for name in COLUMNS.get(path.stem, table.columns)
