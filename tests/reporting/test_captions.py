@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from boundaudit import InequalityClaim, Law, MeanClaim, Sample, TailClaim, spaces
+from boundaudit import InequalityClaim, Law, MeanClaim, RateClaim, Sample, TailClaim, spaces
 from boundaudit.reporting.captions import caption
 from boundaudit.reporting.figures import claim_figures
 from boundaudit.reporting.points import points
@@ -39,7 +39,7 @@ def test_the_outcomes_are_those_of_the_witness_and_not_of_the_worst_cell():
     figure = figure_of(COINS)
     outcomes, cells, _ = figure.axes
     assert cells.get_yticklabels()[0].get_text() == "n=4, t=0.5"
-    (beyond,) = (line for line in outcomes.lines if line.get_label() == "beyond")
+    (beyond,) = (line for line in outcomes.lines if line.get_label() == "above")
     assert list(beyond.get_ydata()) == pytest.approx([4 / 16, 1 / 16])
     assert re.findall(r"\((\w)\) ", caption(figure)) == ["a", "b", "c"]
     assert "The first row is the cell that is shown above." in caption(figure)
@@ -90,7 +90,7 @@ def test_an_infinite_bound_is_marked():
 def test_a_failure_too_small_to_see_is_written_out():
     figure = figure_of(inequality(lambda x: x, lambda: 1, grid={"x": [0.9999998, 1.0002, 1.5]}))
     (axes,) = figure.axes
-    assert [text.get_text() for text in axes.texts] == ["fails by 0.0002"]
+    assert [text.get_text() for text in axes.texts] == ["0.0002 too high"]
     assert axes.get_xlim()[0] <= 0
 
 
@@ -125,3 +125,98 @@ def test_an_inconclusive_cell_does_not_look_decided():
     figure = figure_of(claim)
     assert "A hollow dot decides nothing" in caption(figure)
     assert "measured" not in {row["label"] for row in points(figure)}
+
+
+def marks(axes, label):
+    (line,) = (line for line in axes.lines if line.get_label() == label)
+    return list(line.get_xdata())
+
+
+@pytest.mark.parametrize(("event", "t"), [(">=", 10), (">=", 9.99), (">", 9.99)])
+def test_an_attained_probability_leaves_no_slack_in_the_quantile(event, t):
+    markov = TailClaim(
+        name="Markov",
+        grid={"t": [t]},
+        sample=lambda: Sample(Law([0, 10], [0.75, 0.25]), 1),
+        statistic=lambda x: x.sum(-1),
+        threshold=lambda t: t,
+        probability=lambda t: 2.5 / t,
+        event=event,
+    )
+    figure = figure_of(markov)
+    assert marks(figure.axes[-1], "measured") == marks(figure.axes[-1], "stated bound") == [t]
+    assert "the stated probability is attained" in caption(figure)
+
+
+@pytest.mark.parametrize(
+    ("event", "at_least", "probability", "side", "gaps", "tie"),
+    [
+        (">", False, 0.1, "above", [1], False),
+        (">=", False, 0.4, "at or above", [0, 1], True),
+        (">=", True, 0.9, "below", [-1], False),
+        (">", True, 0.6, "at or below", [-1, 0], True),
+    ],
+)
+def test_a_tail_figure_names_the_side_that_fails(event, at_least, probability, side, gaps, tie):
+    claim = TailClaim(
+        name="two coins",
+        grid={"n": [2]},
+        sample=lambda n: Sample(Law([0, 1], [0.5, 0.5]), n),
+        statistic=lambda x: x.sum(-1),
+        threshold=lambda: 1,
+        probability=lambda: probability,
+        event=event,
+        at_least=at_least,
+    )
+    figure = figure_of(claim)
+    outcomes, _, quantiles = figure.axes
+    assert outcomes.get_xlabel() == "statistic − threshold"
+    assert marks(outcomes, side) == pytest.approx(gaps)
+    assert f"A quantile {side} the threshold counts against" in caption(figure)
+    assert [text.get_text() for text in quantiles.texts] == (["fails at a tie"] if tie else [])
+
+
+@pytest.mark.parametrize(
+    ("count", "change", "words"),
+    [
+        (46, {}, "in 20 of the 46 cells"),
+        (5, {"assumes": lambda n: n > 1}, "in 3 of the 5 cells"),
+        (5, {}, "a row for each cell"),
+    ],
+)
+def test_the_caption_counts_the_cells_that_are_listed(count, change, words):
+    claim = inequality(lambda n: n, lambda: 99, grid={"n": list(range(count))}, **change)
+    assert words in caption(figure_of(claim))
+
+
+@pytest.mark.parametrize("power", [0, 2])
+def test_a_rate_says_when_a_logarithm_is_divided_out(power):
+    claim = RateClaim(
+        name="n log n",
+        sizes=[100, 400, 1600, 6400],
+        exponent=1,
+        log_power=power,
+        replicates=1,
+        error=lambda size: size * math.log(size) ** power,
+    )
+    figure = figure_of(claim)
+    slopes = figure.axes[1]
+    assert list(slopes.lines[-1].get_ydata()) == pytest.approx([1, 1, 1])
+    for text in (slopes.get_ylabel(), slopes.get_label(), figure.get_suptitle()):
+        assert ("|log size|^2" in text.replace("\n", " ")) == bool(power)
+
+
+def test_a_product_of_sizes_says_where_the_others_are_held():
+    claim = RateClaim(
+        name="h / n",
+        sizes={"n": [10, 40, 160], "h": [0.4, 0.2, 0.1]},
+        exponent={"n": -1, "h": 1},
+        replicates=1,
+        error=lambda n, h: h / n,
+    )
+    figure = figure_of(claim)
+    by_n, _, by_h, _ = figure.axes
+    assert by_n.get_ylabel() == "mean error at h = 0.2"
+    assert by_h.get_ylabel() == "mean error at n = 40"
+    assert marks(by_n, "measured") == [10, 40, 160]
+    assert by_n.lines[0].get_ydata()[0] == pytest.approx(0.2 / 10)

@@ -13,6 +13,11 @@ def level_name(quantile: float | None) -> str:
     return f"{quantile:g} quantile of the error" if quantile and quantile > 0 else "mean error"
 
 
+def log_factor(against: str, power: float) -> str:
+    """The stated logarithm, which is divided out of the error before any slope is taken."""
+    return f"|log {against}|" if power == 1 else f"|log {against}|^{power:g}"
+
+
 def _size_range(sizes: np.ndarray) -> str:
     first, last = sizes[0], sizes[-1]
     return f"{first:.10g}" if first == last else f"{first:.7g} to {last:.7g}"
@@ -43,6 +48,9 @@ def _table(fit: Slope, several: bool) -> str:
         strict=True,
     )
     table = tabulate(rows, header, disable_numparse=True, stralign="right")
+    if fit.log_power:
+        factor = log_factor(fit.against, fit.log_power)
+        table += f"\nThe slopes are those of the error divided by {factor}."
     if len(starts) == len(sizes):
         return table
     return f"{table}\nThe {len(sizes):,} sizes are pooled here by geometric means; --json has each."

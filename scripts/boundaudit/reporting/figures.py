@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from boundaudit.sources import notation
 MAX_CELLS, MAX_CELLS_NARROW = 20, 6
 MAX_PANELS = 4  # above the list of cells
 COINCIDE = 0.03  # of a panel's width: a dot that is nearer than this to its bar hides the gap
+ATTAINED = 0.01  # a probability within this share of the stated one looks equal to it
 LOG_SPREAD = 100  # values that span this factor get a log axis, with two powers of ten on it
 SHORT_VALUE = 20  # a list or a record of more letters than this is left out of a cell's label
 LABEL_SHARE = 0.45  # of the figure's width, for the cells' labels
@@ -109,24 +110,35 @@ def _pairs(axes: Axes, measured_and_stated: pd.DataFrame, unsure: np.ndarray) ->
     axes.plot(values[:, 1], y, "|", color=PRINTED["color"], ms=9, mew=1.8, label="stated bound")
 
 
-def _write_hidden_failures(axes: Axes, cells: pd.DataFrame) -> None:
+def _gap_in_words(measured: float, stated: float) -> str:
+    """A difference, in words that cannot be read as a factor on a log axis."""
+    if math.isclose(measured, stated, rel_tol=ROUNDING):  # the floats do not hold the gap
+        return "fails narrowly"
+    return f"{abs(measured - stated):.2g} too {'high' if measured > stated else 'low'}"
+
+
+def _quantile_gap_in_words(quantile: float, threshold: float) -> str:
+    if math.isclose(quantile, threshold, rel_tol=ROUNDING):
+        return "fails at a tie"
+    return _gap_in_words(quantile, threshold)
+
+
+def _write_hidden_failures(axes: Axes, comparison: "Comparison", holds: pd.Series) -> None:
     """Where a failing cell's dot lies on its bar, the gap is written beside them."""
     scale = axes.xaxis.get_transform()
     left, right = scale.transform(np.array(axes.get_xlim()))
-    for row in np.flatnonzero(~cells["holds"]):
-        measured, stated = sides = cells[["measured", "stated"]].to_numpy(float)[row]
+    for row in np.flatnonzero(~holds):
+        sides = comparison.values.to_numpy(float)[row]
         if not np.isfinite(sides).all():
             continue
         dot, bar = (scale.transform(sides) - left) / (right - left)
         if abs(dot - bar) >= COINCIDE:
             continue
-        words = f"fails by {abs(measured - stated):.2g}"
-        if math.isclose(measured, stated, rel_tol=ROUNDING):  # the floats do not hold the gap
-            words = "fails narrowly"
         has_room_left = dot > 0.5
+        nearer_mark = min(dot, bar) if has_room_left else max(dot, bar)
         axes.annotate(
-            words,
-            (np.clip(dot, 0, 1), row),
+            comparison.gap_in_words(*sides),
+            (np.clip(nearer_mark, 0, 1), row),
             (-8 if has_room_left else 8, 0),
             xycoords=axes.get_yaxis_transform(),
             textcoords="offset points",
@@ -175,10 +187,21 @@ class Comparison(NamedTuple):
     xlabel: str
     values: pd.DataFrame
     sentence: str
+    gap_in_words: Callable[[float, float], str] = _gap_in_words
 
 
-def _list_sentence(cells: pd.DataFrame, has_panels_above: bool) -> str:
-    rows = " in one cell" if len(cells) == 1 else ", a row for each cell"
+def _which_cells(shown: int, tabled: int, searched: bool) -> str:
+    """The table of cells keeps only a few of those that a search has judged."""
+    if shown == 1:
+        return " in one cell"
+    if searched:
+        return f" in {shown} of the cells that were tried"
+    if shown < tabled:
+        return f" in {shown} of the {tabled:,} cells"
+    return ", a row for each cell"
+
+
+def _list_sentence(cells: pd.DataFrame, rows: str, has_panels_above: bool) -> str:
     sentences = [f"The measured value (dot) and the stated bound (bar){rows}."]
     if cells["constant"].notna().any():
         sentences.append("The bound is drawn with the constant 1.")
@@ -193,16 +216,38 @@ def _list_sentence(cells: pd.DataFrame, has_panels_above: bool) -> str:
     return " ".join(sentences)
 
 
-def _comparisons(cells: pd.DataFrame, has_panels_above: bool) -> list[Comparison]:
-    sentence = _list_sentence(cells, has_panels_above)
-    comparisons = [Comparison(cells["quantity"].iloc[0], cells[["measured", "stated"]], sentence)]
-    quantiles = cells[["quantile", "threshold"]]
-    if quantiles.notna().all(axis="columns").any():
-        sentence = (
-            "The level that the statistic exceeds with the stated probability (dot), and the "
-            "stated threshold (bar)."
+def _quantile_comparison(cells: pd.DataFrame) -> Comparison:
+    """The statistic's quantiles beside the thresholds.
+
+    Where the event has the stated probability, the threshold is itself such a quantile. The one
+    in the table may then be a whole step of a discrete law away, and would look like slack.
+    """
+    rarer = np.minimum(cells["stated"], 1 - cells["stated"])
+    attained = (cells["measured"] - cells["stated"]).abs() <= ATTAINED * rarer
+    attained &= cells["holds"] & cells["quantile"].notna()
+    values = cells[["quantile", "threshold"]].assign(
+        quantile=cells["quantile"].mask(attained, cells["threshold"])
+    )
+    sentences = [
+        "The statistic's quantile at the stated probability (dot), and the stated threshold (bar)."
+    ]
+    if "failing_side" in cells and pd.notna(side := cells["failing_side"].iloc[0]):
+        sentences.append(f"A quantile {side} the threshold counts against the claim.")
+    if attained.any():
+        sentences.append(
+            f"Where the claim holds and the stated probability is attained, to {ATTAINED:.0%}, the "
+            "dot is drawn on the bar and marks no failure."
         )
-        comparisons.append(Comparison("quantile at the stated probability", quantiles, sentence))
+    if (cells["evidence"] == "exact").any():
+        sentences.append("The quantile of a discrete law jumps, so a gap may be a single step.")
+    xlabel = "quantile at the stated probability"
+    return Comparison(xlabel, values, " ".join(sentences), _quantile_gap_in_words)
+
+
+def _comparisons(cells: pd.DataFrame, sentence: str) -> list[Comparison]:
+    comparisons = [Comparison(cells["quantity"].iloc[0], cells[["measured", "stated"]], sentence)]
+    if cells[["quantile", "threshold"]].notna().all(axis="columns").any():
+        comparisons.append(_quantile_comparison(cells))
     return comparisons
 
 
@@ -212,16 +257,16 @@ def _list_cells(
     shape = layout.grid_shape(len(comparisons), len(comparisons))
     drawn = layout.add_panels(part, len(comparisons), shape, sharey=True)
     room = (1 - LABEL_SHARE) * layout.width() / shape[1] - layout.MARGIN
-    for axes, (xlabel, values, sentence) in zip(drawn, comparisons, strict=True):
-        _pairs(axes, values, cells["unsure"].to_numpy(bool))
-        explain(axes, sentence)
-        axes.set_xlabel(layout.folded(xlabel, room))
+    for axes, comparison in zip(drawn, comparisons, strict=True):
+        _pairs(axes, comparison.values, cells["unsure"].to_numpy(bool))
+        explain(axes, comparison.sentence)
+        axes.set_xlabel(layout.folded(comparison.xlabel, room))
         axes.set_yticks(range(len(cells)), labels, fontsize=SMALL_FONT)
         axes.set_ylim(len(cells) - 0.5, -0.5)
         for tick, holds in zip(axes.get_yticklabels(), cells["holds"], strict=False):
             if not holds:
                 tick.set(color=PRINTED["color"], fontweight="bold")
-    _write_hidden_failures(drawn[0], cells)
+        _write_hidden_failures(axes, comparison, cells["holds"])
     return drawn
 
 
@@ -238,10 +283,11 @@ def _panels_figure(panels: list[Panel]) -> Figure:
     return figure
 
 
-def _cells_figure(cells: pd.DataFrame, above: list[Panel]) -> Figure:
+def _cells_figure(cells: pd.DataFrame, above: list[Panel], rows: str) -> Figure:
+    """`rows` says which of the claim's cells these are."""
     labels = [_label(cell) for cell in cells["cell"]]
     lines = max(label.count("\n") + 1 for label in labels)
-    comparisons = _comparisons(cells, has_panels_above=bool(above))
+    comparisons = _comparisons(cells, _list_sentence(cells, rows, has_panels_above=bool(above)))
     list_rows, _ = layout.grid_shape(len(comparisons), len(comparisons))
     line_height = SMALL_FONT * 1.2 / layout.POINTS_PER_INCH  # Matplotlib's spacing of lines
     list_height = list_rows * (AXIS_HEIGHT + len(cells) * (lines + 0.7) * line_height)
@@ -293,7 +339,8 @@ def bound_figure(title: str, findings: pd.DataFrame, verdict: Row) -> Figure:
         figure = _panels_figure(panels)
         summary = " at ".join(filter(None, [first["status"], _cell_text(first["cell"])]))
     else:
-        figure = _cells_figure(shown, panels)
+        rows = _which_cells(len(shown), len(findings), bool(verdict.get("search_cells")))
+        figure = _cells_figure(shown, panels, rows)
     layout.set_title(figure, title, summary)
     return figure
 

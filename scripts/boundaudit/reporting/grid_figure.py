@@ -110,8 +110,12 @@ def grid_figure(title: str, rows: pd.DataFrame) -> Figure | None:
     for axes, name in zip(drawn, numbers, strict=True):
         shown = values.assign(x=cells[name], status=rows["status"])
         others = cells[[other for other in free if other != name]]
-        _draw(axes, name, _curves(shown, others), logarithmic)
-        explain(axes, f"The {error_name(rows)} against {name}, beside the bound (dashed).")
+        curves = _curves(shown, others)
+        _draw(axes, name, curves, logarithmic)
+        sentence = f"The {error_name(rows)} against {name}, beside the bound (dashed)."
+        if (count := sum(len(some) for _, some in curves)) < len(rows):
+            sentence += f" The curves cover {count:,} of the {len(rows):,} cells."
+        explain(axes, sentence)
     for axes in drawn if logarithmic else ():
         ticks.log_y(axes)
     layout.label_left(drawn, layout.folded(error_name(rows), layout.STACKED_HEIGHT))

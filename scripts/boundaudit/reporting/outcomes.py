@@ -3,11 +3,13 @@
 import json
 import math
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from boundaudit.claims.base import Outcome, Row
 from boundaudit.claims.proof_verdicts import ProofVerdict
+from boundaudit.claims.tail import TailClaim
 from boundaudit.claims.verdicts import Verdict
 from boundaudit.reporting import write_ups
 from boundaudit.reporting.bounds import BoundOutcome
@@ -20,6 +22,7 @@ from boundaudit.spaces.parameters import inputs_of
 
 if TYPE_CHECKING:  # it loads flint, which few audits need
     from boundaudit.claims.certificates import Certificate
+    from boundaudit.rates.slopes import Slope
 
 SOURCE_WIDTH = 100  # characters in a line of LaTeX that a person will edit
 
@@ -124,14 +127,35 @@ def cell_in_latex(verdict: Outcome) -> str:
     return _wrapped(rf"\par\medskip\noindent {escape(verdict.summary()[0])}: {displayed(lines)}")
 
 
+def _failing_side(claim: TailClaim) -> str:
+    """Where an outcome lies against the threshold, if it counts against the claim."""
+    if claim.at_least:
+        return "below" if claim.event == ">=" else "at or below"
+    return "at or above" if claim.event == ">=" else "above"
+
+
+def _others_at(fit: "Slope", fits: "Sequence[Slope]") -> str:
+    """Where the fit of a product holds the other sizes: at their geometric means."""
+    others = [other for other in fits if other is not fit]
+    return ", ".join(
+        f"{other.against} = {math.exp(other.sign * signed_logs.mean()):.4g}"
+        for other, signed_logs in zip(others, fit.others, strict=True)
+    )
+
+
 def illustrated_rows(verdict: Outcome) -> dict[str, list[Row]]:
     """The verdict's rows, with what its figure needs.
 
     The cell that the verdict's words speak of is marked as `decisive`. If it is a witness, it also
     has the curves of both sides, as `crossing`. An event with a second condition is named in
-    full, and has no quantile, since the one that was found is not that of the statistic.
+    full, and has no quantile, since the one that was found is not that of the statistic. A tail
+    claim's cells have its `failing_side`, and a rate in a product of sizes has `others_at`.
     """
     rows, leading = verdict.rows(), _leading(verdict)
+    if fits := getattr(verdict, "fits", None):
+        for row, fit in zip(rows["rates"], fits, strict=True):
+            if row["joint"] == "product":
+                row["others_at"] = _others_at(fit, fits)
     if leading is None:
         return rows
     curve = crossing(leading)
@@ -139,6 +163,8 @@ def illustrated_rows(verdict: Outcome) -> dict[str, list[Row]]:
         curve["sides"] = verdict.side_names
     for row, found in zip(rows["cells"], leading.findings, strict=True):
         row["decisive"] = found is leading.decisive
+        if isinstance(leading.claim, TailClaim):
+            row["failing_side"] = _failing_side(leading.claim)
         if getattr(leading.claim, "also", None):
             row["quantity"] = found.quantity.replace("}", " and the second condition}")
             row["quantile"] = math.nan

@@ -9,10 +9,14 @@ from boundaudit.rates.notes import interval
 from boundaudit.rates.trends import bin_starts, binned
 from boundaudit.reporting import layout, ticks
 from boundaudit.reporting.captions import explain
-from boundaudit.reporting.curves import level_name
+from boundaudit.reporting.curves import level_name, log_factor
 from boundaudit.reporting.style import GUIDE, MEASURED, PRINTED, banded
 
 LABEL_ROOM = 1.8  # inches along the y axis of the lowest panel that `layout.panels` makes
+
+
+def _log_factor(rate: pd.Series) -> str:
+    return log_factor(rate["against"], rate["log_power"])
 
 
 def _finding(rate: pd.Series) -> str:
@@ -21,7 +25,10 @@ def _finding(rate: pd.Series) -> str:
         slopes = interval(rate["low"], rate["high"])
     else:
         slopes = f"overall, {interval(rate['settled_low'], rate['settled_high'])} at the last sizes"
-    return f"{rate['verdict']}, slope {rate['slope']:z.3f} {slopes}"
+    finding = f"{rate['verdict']}, slope {rate['slope']:z.3f} {slopes}"
+    if rate["log_power"]:
+        finding += f", after dividing by {_log_factor(rate)}"
+    return finding
 
 
 def _error_label(rate: pd.Series) -> str:
@@ -31,8 +38,30 @@ def _error_label(rate: pd.Series) -> str:
     if rate["floor"]:
         label = f"|{label} − {rate['floor']:.4g}|"
     if rate.get("joint") == "product":
-        label += ", others fixed"
+        label += f" at {rate['others_at']}" if "others_at" in rate else ", others fixed"
     return label
+
+
+def _errors_sentence(rate: pd.Series, rates: pd.DataFrame, left_out: int) -> str:
+    guide = "a line of the stated slope"
+    if rate["log_power"]:
+        guide = f"the stated power times {_log_factor(rate)}"
+    sentence = f"The error against {rate['against']}, beside {guide}."
+    if rate.get("joint") == "product":
+        sentence += " The fit holds each other size at its geometric mean."
+        for _, other in rates[rates["against"] != rate["against"]].iterrows():
+            if other["log_power"]:
+                sentence += f" The factor {_log_factor(other)} is divided out."
+    if left_out:
+        sentence += f" Sizes with an error at or past the floor are left out ({left_out:,})."
+    return sentence
+
+
+def _slopes_sentence(rate: pd.Series, pooled: bool) -> str:
+    sentence = f"The slope between neighbouring {'groups of sizes' if pooled else 'sizes'}"
+    if rate["log_power"]:
+        sentence += f", after the error is divided by {_log_factor(rate)}"
+    return f"{sentence}, and the band around the stated exponent."
 
 
 def _draw_errors(axes: Axes, rate: pd.Series, curve: pd.DataFrame) -> None:
@@ -48,7 +77,6 @@ def _draw_errors(axes: Axes, rate: pd.Series, curve: pd.DataFrame) -> None:
     ticks.log_x(axes)
     ticks.log_y(axes)
     axes.set_ylabel(layout.folded(_error_label(rate), LABEL_ROOM))
-    explain(axes, f"The error against {rate['against']}, beside a line of the stated slope.")
     axes.legend()
 
 
@@ -64,8 +92,9 @@ def _draw_slopes(axes: Axes, rate: pd.Series, curve: pd.DataFrame) -> None:
     axes.axhline(rate["exponent"], **PRINTED)
     axes.axhline(rate["slope"], label="slope of all sizes", **GUIDE)
     axes.plot(np.exp((x[1:] + x[:-1]) / 2), np.diff(y) / np.diff(x), **MEASURED)
-    axes.set_ylabel("local slope")
-    explain(axes, "The slope between neighbouring sizes, and the band around the stated exponent.")
+    label = f"local slope of\nerror / {_log_factor(rate)}" if rate["log_power"] else "local slope"
+    axes.set_ylabel(layout.folded(label, LABEL_ROOM))
+    explain(axes, _slopes_sentence(rate, pooled=len(starts) < len(log_sizes)))
     axes.margins(y=0.3)  # room for the legend
     axes.legend(ncols=2, loc="upper center", handlelength=1.2, borderaxespad=0)
 
@@ -78,7 +107,9 @@ def rate_figure(title: str, rates: pd.DataFrame, curves: pd.DataFrame) -> Figure
         curve = curves[curves["against"] == rate["against"]]
         # The guide lies on the errors' side of the floor, and noise may put a mean on the other.
         side = -1 if (curve["guide"] < rate["floor"]).any() else 1
-        curve = curve[side * (curve["mean"] - rate["floor"]) > 0]
+        drawable = side * (curve["mean"] - rate["floor"]) > 0
+        curve = curve[drawable]
+        explain(errors, _errors_sentence(rate, rates, left_out=int((~drawable).sum())))
         slopes.sharex(errors)  # first, since only a later change of scale reaches both
         _draw_errors(errors, rate, curve)
         _draw_slopes(slopes, rate, curve)

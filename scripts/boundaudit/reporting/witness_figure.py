@@ -30,6 +30,12 @@ MAX_WRITTEN_WEIGHTS = 8  # of a law's atoms
 LARGEST_DRAWN = 1e300  # an axis's margins overflow beyond it
 RARE = 0.01  # a smaller probability is invisible on a linear axis
 LOG_SPREAD = 100  # constants that differ by more than this factor get a log axis
+OPPOSITE_SIDE = {
+    "above": "at or below",
+    "at or above": "below",
+    "below": "at or above",
+    "at or below": "above",
+}
 
 
 def _stems(
@@ -41,8 +47,11 @@ def _stems(
 
 
 def _write_beside(axes: Axes, text: str, point: tuple[float, float], above: bool = True) -> None:
-    offset = (0, 4) if above else (0, -10)
-    axes.annotate(text, point, offset, textcoords="offset points", ha="center", size=SMALL_FONT)
+    offset = (0, 5) if above else (0, -11)
+    label = axes.annotate(
+        text, point, offset, textcoords="offset points", ha="center", size=SMALL_FONT
+    )
+    label.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.5})  # a stem may pass behind
 
 
 def _describe(axes: Axes, title: str, xlabel: str = "", ylabel: str = "") -> None:
@@ -166,16 +175,26 @@ def _array(name: str, array: np.ndarray, axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
 
 
-def _outcomes(bins: list[tuple[float, float, bool]], axes: Axes) -> None:
-    """Each bin has an excess over the bound, its probability, and whether the bound fails there."""
+def _outcomes(bins: list[tuple[float, float, bool]], level: str, failing: str, axes: Axes) -> None:
+    """Each bin has an excess over the `level`, its probability, and whether it counts as failing.
+
+    `failing` is the side of the level on which those bins lie.
+    """
     excess, mass, fails = np.array(bins, float).reshape(-1, 3).T
-    sides = [(fails == 0, BLACK, "within"), (fails == 1, PRINTED["color"], "beyond")]
+    sides = [(fails == 0, BLACK, OPPOSITE_SIDE[failing]), (fails == 1, PRINTED["color"], failing)]
+    if failing.endswith("below"):  # the legend has the order of the axis
+        sides.reverse()
     for chosen, color, label in sides:
         if chosen.any():
             _stems(axes, excess[chosen], mass[chosen], color, label)
-    axes.axvline(0, ymax=0.8, **GUIDE)  # the bound, which ends below the legend
-    _describe(axes, "the outcomes", "statistic − bound", "probability")
-    explain(axes, "The probability of the outcomes, by their distance from the bound (dotted).")
+    axes.axvline(0, ymax=0.8, **GUIDE)  # the level, which ends below the legend
+    _describe(axes, "the outcomes", f"statistic − {level}", "probability")
+    explain(
+        axes,
+        f"The probability of the outcomes, by their distance from the {level} (dotted). Those "
+        f"{failing} the {level} count against the claim. Close outcomes share a stem, and very "
+        "rare ones are left out.",
+    )
     axes.locator_params("x", nbins=4)
     # Either scale leaves its top fifth free for the legend.
     if (mass < RARE).any():
@@ -292,7 +311,9 @@ def witness_panels(row: Record, most: int) -> list[Panel]:
     panels = [panel for name, value in cell.items() for panel in _panels(name, value)]
     if not row.get("outcomes"):
         return _varied(panels, most)
-    outcomes = partial(_outcomes, json.loads(row["outcomes"])["bins"])
+    level = "threshold" if "failing_side" in row else "bound"
+    bins = json.loads(row["outcomes"])["bins"]
+    outcomes = partial(_outcomes, bins, level, row.get("failing_side", "above"))
     return [*_varied(panels, most - 1), outcomes]
 
 
