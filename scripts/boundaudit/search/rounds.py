@@ -61,9 +61,9 @@ def edges(looker: Looker, rng: np.random.Generator, swept: Looks, score: Score) 
     inside, outside = swept.rows(State.JUDGED), swept.rows(State.OUTSIDE)
     region, hypotheses = looker.region, looker.claim.hypotheses.values()
     named = np.array([any(each.gets(key) for each in hypotheses) for key in region.axes], bool)
-    if not (len(inside) and len(outside) and named.any() and looker.left >= 3):
-        return None
     count = min(math.ceil(EDGES * (len(inside) + len(outside) / PROPOSALS)), looker.left // 3)
+    if not (len(inside) and len(outside) and named.any() and count):
+        return None
     batch = region.with_objects(swept.batch.take(np.resize(inside, count)))
     # Where few cells were in scope, each serves again with other values of the free axes.
     places, again = batch.places.copy(), np.arange(count)[:, None] >= len(inside)
