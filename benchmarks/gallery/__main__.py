@@ -26,6 +26,7 @@ from boundaudit.search.audit import Options, audit
 SEEDS = {"variants": 20, "theorems": 1, "planted": 4, "peers": 3, "ablations": 2}
 PARTS, FIRST_SEED = [*SEEDS, "speed", "costs"], 1000
 PEER_SECONDS, SPLITTING_SECONDS = 5, 30
+PATIENCE = 15  # A peer gets at least so many times our time, however slow the machine is.
 
 
 def show(rows: Iterable[Row], *header: str) -> None:
@@ -120,7 +121,7 @@ def beside_peers(theorems: Theorems, seeds: range) -> None:
         ours = median(peers.ours(claim, seed) for seed in seeds)
         shrunk = median(runs((claim, seed) for seed in seeds)[1])
         tools = [peers.evolution, peers.targeted] if claim.space else [peers.subset_sampling]
-        limit = PEER_SECONDS if claim.space else SPLITTING_SECONDS
+        limit = max(PEER_SECONDS if claim.space else SPLITTING_SECONDS, PATIENCE * ours)
         best = limit
         for tool in tools:  # a later one need not go on past the time to beat
             best = min(best, _peer(tool, claim, seeds, best))

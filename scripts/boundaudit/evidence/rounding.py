@@ -8,7 +8,7 @@ is only an estimate. Where a certificate can be computed, that decides.
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -39,6 +39,13 @@ class NudgedCell(Cell):
     run: int
 
 
+@lru_cache(maxsize=1024, typed=True)
+def _nudged_number(value: float | np.floating, run: int) -> float | np.floating:
+    """Each test for rounding asks for the same few numbers again."""
+    moved: np.floating = nudged(np.array([value]), run)[0]
+    return float(moved) if type(value) is float else moved
+
+
 def nudged(value: object, run: int) -> Any:
     """Each float is moved by up to three units in its last place, as its own bits decide.
 
@@ -50,8 +57,7 @@ def nudged(value: object, run: int) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.kind in "iu" and run == 2:
         return value.astype(float)
     if isinstance(value, float | np.floating):
-        moved = nudged(np.array([value]), run)[0]
-        return float(moved) if type(value) is float else moved
+        return _nudged_number(value, run) if value else value
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.itemsize in (4, 8):
         array = np.asarray(value)
         bits = np.abs(array).view(f"u{array.itemsize}").astype(np.uint64)

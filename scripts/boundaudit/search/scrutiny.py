@@ -1,7 +1,9 @@
 """Before a finding stands: could a mistake in the claim, or rounding, explain it?"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +19,9 @@ from boundaudit.evidence.tails import Tail
 # The certificates that one audit asks for, besides those of its witnesses. Each kind has its own
 # limit, so that cells of equality cannot use up what a real failure would need.
 MOST_NEAR_CALLS, MOST_DOUBTFUL_FAILURES = 12, 50
+
+# Whether rounding may explain a failure. That takes many reruns, so it is asked only at need.
+Doubt = Callable[[], bool]
 
 
 def _too_close(found: Finding, claim: Bound) -> bool:
@@ -111,14 +116,16 @@ class Scrutiny:
         self.claim = claim
         self.near_calls = self.doubtful_failures = 0
 
-    def _certified(self, found: Finding, doubtful: bool) -> Finding:
+    def _certified(self, found: Finding, doubtful: Doubt) -> Finding:
         from boundaudit.claims.certificates import certify  # few audits need flint
 
         certificate = certify(self.claim, found.cell, found)
         found = replace(found, certificate=certificate)
         if certificate.outcome == "fails":
             found = _with_true_sides(found, certificate.sides, self.claim)
-            return self.claim.vet(replace(found, status="refuted", cause=""))
+            witness = replace(found, status="refuted", cause="")
+            return witness if found.status == "refuted" else self.claim.vet(witness)
+        self.doubtful_failures += found.status == "refuted" and doubtful()
         if certificate.outcome == "disagreement":
             if not _is_noise(found, self.claim):
                 return found.open("disagreement", suspect=True)
@@ -129,17 +136,15 @@ class Scrutiny:
             return _cleared(found, certificate.sides)
         if found.status != "refuted":
             return found
-        doubtful = doubtful or certificate.outcome == "rounding"
         residue = len(found.sides) == 2 and like_residue(*found.sides)
-        doubtful = doubtful or residue or _needs_near_ties(found, self.claim)
-        return found.open("rounding") if doubtful else found
+        rounding = doubtful() or certificate.outcome == "rounding" or residue
+        return found.open("rounding") if rounding or _needs_near_ties(found, self.claim) else found
 
-    def _deserves_certificate(self, found: Finding, doubtful: bool, certify: bool) -> bool:
-        if doubtful:
-            self.doubtful_failures += 1
-            return self.doubtful_failures <= MOST_DOUBTFUL_FAILURES
+    def _deserves_certificate(self, found: Finding, doubtful: Doubt, certify: bool) -> bool:
         if found.status == "refuted":
-            return certify
+            if self.doubtful_failures < MOST_DOUBTFUL_FAILURES:
+                return certify or doubtful()
+            return certify and not doubtful()
         if not _too_close(found, self.claim):
             return False
         self.near_calls += 1
@@ -152,20 +157,20 @@ class Scrutiny:
         claim, refuted = self.claim, found.status == "refuted"
         found = claim.vet(found)
         if claim.up_to_constant:
-            doubtful = found.constant > 0 and claim.rounding_explains(found)
-            return replace(found.open("rounding"), constant=math.nan) if doubtful else found
+            rounding = found.constant > 0 and claim.rounding_explains(found)
+            return replace(found.open("rounding"), constant=math.nan) if rounding else found
         if isinstance(claim, TailClaim) and found.listing and not refuted:
             if tied := _with_ties(found, claim):
-                tied = self._certified(tied, doubtful=True)
+                tied = self._certified(claim.vet(tied), doubtful=lambda: True)
                 return found if tied.status == "consistent" else tied
             outcomes = found.listing.outcomes
             if found.stated < 1e-280 and (outcomes.missing or not outcomes.weights.all()):
                 found = found.open("underflow")  # the event may be too rare for floats
         if refuted and isinstance(claim, InequalityClaim) and claim.underflows(found):
             found, refuted = found.open("underflow"), False
-        doubtful = refuted and claim.rounding_explains(found)
+        doubtful = cache(lambda: refuted and claim.rounding_explains(found))
         if not found.drawn and self._deserves_certificate(found, doubtful, certify):
             return self._certified(found, doubtful)
         if found.status == "consistent" and _is_noise(found, claim):
             return _of_unknown_tightness(found)
-        return replace(found.open("rounding"), trials_needed=math.nan) if doubtful else found
+        return replace(found.open("rounding"), trials_needed=math.nan) if doubtful() else found
