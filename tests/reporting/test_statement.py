@@ -6,7 +6,7 @@ import pytest
 
 from boundaudit import spaces
 from boundaudit.checking.loading import loaded
-from boundaudit.reporting.ranges import PHRASES
+from boundaudit.reporting.ranges import PHRASES, listed
 from boundaudit.reporting.statement import Statement
 
 FILE = '''
@@ -208,3 +208,16 @@ def test_the_code_is_that_which_made_the_claim(tmp_path):
     assert helped.call == 'replace(first, name=f"k={k}")\n# reached through make(2)'
     assert helped.definitions[-1].startswith("def make(k):")
     assert changed.definitions == repaired.definitions
+
+
+@pytest.mark.parametrize(
+    ("values", "written"),
+    [
+        ([2**power for power in range(9)], "{9 values from 1 to 256}"),
+        ([1, 2, 3, 4, 5, 6, 100], "{7 values from 1 to 100}"),
+        ([tenths / 10 for tenths in range(1, 10)], "{0.1, 0.2, …, 0.9}"),
+        (list("abcdefg"), "{7 given values}"),
+    ],
+)
+def test_dots_stand_only_for_equal_steps(values, written):
+    assert listed(values) == written

@@ -5,7 +5,7 @@ import math
 import pytest
 from scipy import stats
 
-from boundaudit import InequalityClaim, Sample, TailClaim
+from boundaudit import InequalityClaim, Law, Sample, TailClaim, check
 from boundaudit.reporting.outcomes import outcome
 from boundaudit.search.audit import Options, audit
 from boundaudit.spaces import integers, reals
@@ -82,3 +82,15 @@ def test_the_region_gives_a_whole_number_with_all_its_digits():
         name="claim", left=lambda n: n, right=lambda: 1234566, space={"n": integers(1, 1234567)}
     )
     assert "n = 1234567." in " ".join(outcome(audit(claim, Options())).notes())
+
+
+def test_a_bound_that_underflows_is_not_shown_as_an_exact_zero():
+    claim = TailClaim(
+        name="all heads",
+        grid={"n": [30]},
+        sample=lambda n: Sample(Law([0, 1], [0.5, 0.5]), n),
+        statistic=lambda x: x.sum(-1),
+        threshold=lambda n: n - 0.5,
+        probability=lambda n: math.exp(-(n**2)),
+    )
+    assert "stated 1.36e-391" in str(check(claim, progress=False))

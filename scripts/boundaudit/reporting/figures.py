@@ -167,6 +167,8 @@ def _summary(
     """The table of cells keeps only one cell of a search, so its counts would mislead."""
     constant = judged["constant"].max()
     if constant >= 0:
+        if verdict.get("verdict") == "growing":
+            return f"the constant is growing, and has reached {constant:.4g}"
         return f"least constant {constant:.4g}"
     if verdict.get("critical_side"):
         key = verdict["solve_for"]

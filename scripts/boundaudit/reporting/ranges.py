@@ -1,21 +1,24 @@
 """The values that a claim's parameters take, in the notation of sets."""
 
 import inspect
+import itertools
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from boundaudit import spaces
-from boundaudit.sources.notation import as_lines, identity, is_compound, precision_for
+from boundaudit.claims.cells import is_number
+from boundaudit.sources.notation import as_lines, identity, is_compound, precision_for, shown
 from boundaudit.spaces.array_spaces import DEFAULT_NORM
 from boundaudit.spaces.base import Dependent, Formula, Mapped
 from boundaudit.spaces.composite import Alternatives, Records
 from boundaudit.spaces.numbers import Range
 
-MOST_LISTED = 6  # values of a set; of a longer list, only the first two and the last are written
+MOST_LISTED = 6  # values of a set that are all written out
 # The words for each space. A phrase is left out if an argument that it names is not in force.
 PHRASES = {
     "arrays": ["arrays of shape {shape}", "with {dtype} entries from {low} to {high}"],
@@ -56,9 +59,23 @@ PHRASES = {
 }
 
 
+def _evenly_spaced(numbers: Sequence[Any]) -> bool:
+    steps = (later - earlier for earlier, later in itertools.pairwise(numbers))
+    return all(math.isclose(step, numbers[1] - numbers[0]) for step in steps)
+
+
 def listed(values: Sequence[object]) -> str:
-    """Such as {1, 2, 4}. Laws and arrays are too long for a sentence, and are only counted."""
+    """Such as {1, 2, 4}. Laws and arrays are too long for a sentence, and are only counted.
+
+    Dots stand for equal steps, so any other long list is counted too.
+    """
     is_long = len(values[: MOST_LISTED + 1]) > MOST_LISTED
+    if is_long and not isinstance(values, range):
+        numbers: list[Any] = [value for value in values if is_number(value)]
+        if len(numbers) < len(values):
+            return f"{{{len(values):,} given values}}"
+        if not _evenly_spaced(numbers):
+            return f"{{{len(values):,} values from {shown(min(numbers))} to {shown(max(numbers))}}}"
     some = [values[0], values[1], values[-1]] if is_long else list(values)
     if any(map(is_compound, some)):
         return f"{{{len(values)} given {'value' if len(values) == 1 else 'values'}}}"

@@ -189,11 +189,12 @@ def _outcomes(bins: list[tuple[float, float, bool]], level: str, failing: str, a
             _stems(axes, excess[chosen], mass[chosen], color, label)
     axes.axvline(0, ymax=0.8, **GUIDE)  # the level, which ends below the legend
     _describe(axes, "the outcomes", f"statistic − {level}", "probability")
+    counted = f"Those {failing} the threshold count against the claim."
     explain(
         axes,
-        f"The probability of the outcomes, by their distance from the {level} (dotted). Those "
-        f"{failing} the {level} count against the claim. Close outcomes share a stem, and very "
-        "rare ones are left out.",
+        f"The probability of the outcomes, by their distance from the {level} (dotted). "
+        f"{counted if level == 'threshold' else 'The claim is about their mean.'} "
+        "Close outcomes share a stem, and very rare ones are left out.",
     )
     axes.locator_params("x", nbins=4)
     # Either scale leaves its top fifth free for the legend.

@@ -94,12 +94,13 @@ def _cleared(found: Finding, sides: tuple[Number, ...]) -> Finding:
 
 
 def _with_true_sides(found: Finding, sides: tuple[Number, ...], claim: Bound) -> Finding:
-    """A certified witness. Where rounding has spoilt the excess, it shows the true sides."""
-    if claim.kind != "inequality" or any(side != side for side in sides):
+    """A certified witness. It shows the true sides where floats spoilt the excess, or lost one."""
+    if any(side != side for side in sides):
         return found
     true, seen = alike(excess(*sides), excess(*found.sides))
-    if abs(true - seen) * MARGIN < abs(true):
-        return found
+    if claim.kind != "inequality" or abs(true - seen) * MARGIN < abs(true):
+        underflowed = any(own == 0 != side for own, side in zip(found.sides, sides, strict=True))
+        return replace(found, sides=sides) if underflowed else found
     measured, stated = map(as_float, sides)
     return replace(
         found,
