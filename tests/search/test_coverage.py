@@ -416,3 +416,15 @@ def test_sides_that_the_last_digits_of_a_cell_make_are_no_disagreement():
     )
     row = judged(replayed(claim, {"n": 1, "A": [[-1.0]], "B": [[-1.0000000000000002]]}))
     assert row["verdict"] == "consistent"
+
+
+@pytest.mark.parametrize(("slip", "verdict"), [(0, "consistent"), (0.5, "refuted")])
+def test_an_excess_between_numbers_of_a_trillion_digits_is_not_taken_for_rounding(slip, verdict):
+    """Robbins's bound on n!. The float for e, raised to the power n, errs by up to 5%."""
+
+    def bound(n):
+        last_term = 1 / (12 * n) - (slip if n > 10**12 else 0)
+        return math.sqrt(2 * math.pi * n) * (n / math.e) ** n * math.exp(last_term)
+
+    claim = inequality(lambda n: special.gamma(n + 1), bound, n=integers(1, math.inf))
+    assert judged(claim)["verdict"] == verdict

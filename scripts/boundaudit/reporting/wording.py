@@ -347,11 +347,8 @@ def _spelt_out(title: str, found: Finding, claim: Bound) -> str:
 
 def untested_where(search: Search) -> str:
     if not search.where:
-        return (
-            "all that it saw"
-            if search.untested == search.cells
-            else "those of the smallest stated probabilities"
-        )
+        every = search.untested == search.cells
+        return "all that it saw" if every else "those that would need the most draws"
     key, side, edge, share = search.where
     return f"{'chiefly ' * (share < 1)}those with {key} {side} {edge:.2g}"
 

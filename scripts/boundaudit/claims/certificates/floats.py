@@ -8,7 +8,7 @@ from boundaudit.claims.bound import Bound
 from boundaudit.claims.certificates.support.verdicts import as_interval
 from boundaudit.claims.tail import TailClaim
 from boundaudit.evidence.findings import Finding
-from boundaudit.evidence.numbers import apart, gaps
+from boundaudit.evidence.numbers import ROUNDING, apart, gaps, log_ratio
 from boundaudit.evidence.tails import Tail
 
 
@@ -35,4 +35,8 @@ def floats_of(claim: Bound, found: Finding) -> Floats:
     measured, stated = found.sides
     first = _probability(claim, found) if isinstance(claim, TailClaim) else as_interval(measured)
     words = "measured {}, stated {}".format(*apart(measured, stated))
-    return Floats((first, as_interval(stated)), words, found.status == "refuted")
+    fail = found.status == "refuted"
+    if claim.kind == "inequality" and measured > 0 and stated > 0:
+        # Far beyond the range of floats, the tolerance for rounding lets a plain excess pass.
+        fail = fail or log_ratio(measured, stated) > ROUNDING
+    return Floats((first, as_interval(stated)), words, fail)
