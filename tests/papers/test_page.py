@@ -180,7 +180,7 @@ def test_the_findings_give_a_solved_constant(tmp_path):
     opening = text.partition("<details")[0]  # the page goes on to show this very function
     assert "In “square”, c must be at least 4 " in opening
     assert "“square” is consistent" not in opening
-    assert "consistent</span> solved for c" in text
+    assert "consistent</span> (solving for c)" in text
 
 
 def test_the_findings_say_that_a_proofs_conclusion_was_not_refuted(tmp_path):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from boundaudit import InequalityClaim, Law, MeanClaim, RateClaim, Sample, TailClaim, spaces
+from boundaudit import InequalityClaim, Law, MeanClaim, Proof, RateClaim, Sample, TailClaim, spaces
 from boundaudit.reporting.captions import caption
 from boundaudit.reporting.figures import claim_figures
 from boundaudit.reporting.points import points
@@ -220,3 +220,22 @@ def test_a_product_of_sizes_says_where_the_others_are_held():
     assert by_h.get_ylabel() == "mean error at n = 40"
     assert marks(by_n, "measured") == [10, 40, 160]
     assert by_n.lines[0].get_ydata()[0] == pytest.approx(0.2 / 10)
+
+
+def test_a_lower_bound_is_called_one():
+    assert "stated lower bound (bar)" in caption(figure_of(replace(COINS, at_least=True)))
+    assert "stated bound (bar)" in caption(figure_of(COINS))
+
+
+def test_a_row_says_when_its_law_is_not_the_first_rows():
+    laws = [Law([0, 1], [0.75, 0.25]), Law([0, 1], [0.5, 0.5])]
+    figure = figure_of(inequality(lambda P, c: c * P.mean(), lambda: 9, grid={"P": laws, "c": [1]}))
+    labels = [label.get_text() for label in figure.axes[-1].get_yticklabels()]
+    assert labels == ["c=1", "another P, c=1"]
+
+
+def test_an_identity_that_fails_in_reverse_names_the_lines_that_are_drawn():
+    lines = [lambda a: a, lambda a: 2 * a, lambda a: 3 * a]
+    cells = figure_of(Proof(name="p", grid={"a": [1, 2]}, lines=lines, equal=[1])).axes[-1]
+    assert cells.get_xlabel() == "step 1, f0 = f1: f1 (measured) and f0 (bound)"
+    assert sorted(marks(cells, "measured")) == [2, 4]

@@ -86,3 +86,27 @@ def test_a_solved_constant_is_the_number_that_moves():
     claim = replace(SQUARE, space=space, left=lambda x: x * (3 - x), right=lambda x, c: c + x)
     curve = crossing(audit(replace(claim, solve_for="c"), Options(budget=500)))
     assert curve["name"] == "c"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "end", "name"),
+    [
+        (0, 1, 1, "1 − x"),
+        (0, 1, 0, "x"),
+        (2, 3, 2, "x − 2"),
+        (-3, 5, -3, "x + 3"),
+        (-1, 0, 0, "−x"),
+    ],
+)
+def test_a_failure_beside_an_end_is_drawn_by_the_distance_from_it(low, high, end, name):
+    claim = InequalityClaim(
+        name="sliver",
+        space={"x": spaces.between(low, high)},
+        left=lambda x: 1e-3 * abs(x - end) ** 0.5,
+        right=lambda x: abs(x - end),
+    )
+    curve, distance, _, right, fails = curve_of(claim)
+    assert (curve["name"], curve["log"]) == (name, True)
+    assert right == pytest.approx(distance, rel=1e-6)
+    assert distance[fails == 1].max() == pytest.approx(1e-6, rel=0.05)
+    assert np.ptp(np.log(distance[fails == 1])) > 0.1 * np.ptp(np.log(distance))

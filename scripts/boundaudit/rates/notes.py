@@ -209,8 +209,9 @@ class Notes:
         if is_sharp_line and 1 <= log_power(fit).ends[1] - fit.log_power < math.inf:
             x = np.maximum(fit.curve.x, LEAST_LOG)
             other = fit.slope - fit.sign * np.polyfit(x, np.log(x), 1)[0]
+            start = "With the stated logarithm divided out, these" if fit.log_power else "These"
             yield (
-                f"These sizes cannot tell size^{fit.slope:z.2f} from size^{other:z.2f} with a "
+                f"{start} sizes cannot tell size^{fit.slope:z.2f} from size^{other:z.2f} with a "
                 "further logarithmic factor |log size|. A wider range of sizes would."
             )
 

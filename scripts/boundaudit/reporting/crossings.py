@@ -15,6 +15,7 @@ from boundaudit.claims.verdicts import Verdict
 from boundaudit.evidence.effort import LISTING, Effort
 from boundaudit.sources import work
 from boundaudit.sources.notation import as_json
+from boundaudit.spaces.numbers import Between
 from boundaudit.spaces.parameters import inputs_of
 
 FEWEST_POINTS, POINTS = 3, 41  # of one curve
@@ -26,6 +27,7 @@ MOST_WORK = 1e9  # about a second
 NEAR = 10  # the factor by which a number first moves, in a range of many decades
 LOG_SPREAD = 50  # a range whose ends differ by this factor is covered evenly in the logarithm
 REACH = 3  # an unknown or infinite range is followed to this multiple of the number's size
+CLOSE = 0.01  # a number within this share of an end is drawn by its distance from that end
 SAME = 0.01  # a relative difference that no figure shows
 LARGEST = 1e300  # a window around a larger number would overflow
 QUANTITIES = {"tail": "probability", "mean": "mean"}
@@ -40,9 +42,30 @@ class Point(NamedTuple):
     fails: bool
 
 
+class Axis(NamedTuple):
+    """A figure's x is the number at `place`, measured from `origin` in the direction `sign`."""
+
+    place: Place
+    origin: float = 0
+    sign: int = 1
+
+    def number(self, x: float) -> float:
+        return self.origin + self.sign * x
+
+    @property
+    def name(self) -> str:
+        keys = (f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.place[1:])
+        own = f"{self.place[0]}{''.join(keys)}"
+        if not self.origin:
+            return own if self.sign > 0 else f"−{own}"
+        if self.sign < 0:
+            return f"{self.origin:g} − {own}"
+        return f"{own} {'−' if self.origin > 0 else '+'} {abs(self.origin):g}"
+
+
 @dataclass(frozen=True)
 class Window:
-    """The values that a number takes in a figure. `centre` is the witness's."""
+    """The values that x takes in a figure. `centre` is the witness's."""
 
     centre: float
     low: float
@@ -84,11 +107,6 @@ def _numbers(data: object, place: Place = ()) -> Iterator[tuple[Place, float]]:
         yield place, data
 
 
-def _name(place: Place) -> str:
-    keys = (f"[{key}]" if isinstance(key, int) else f".{key}" for key in place[1:])
-    return f"{place[0]}{''.join(keys)}"
-
-
 def _are_probabilities(data: object) -> bool:
     if not isinstance(data, list) or not all(isinstance(x, float) and x >= 0 for x in data):
         return False
@@ -123,16 +141,25 @@ class _Section:
 
         return sorted(_numbers(self.data), key=rank)[:MOST_NUMBERS]
 
-    def _window(self, place: Place, centre: float) -> Window:
+    def _ends(self, place: Place) -> tuple[float, float] | None:
+        """As the user wrote them. An entry of an array has none."""
         key, *inner = place
-        ends = None if inner else self.claim.cube.spaces[str(key)].ends(self.witness.cell)
-        low, high = ends or (-math.inf, math.inf)
+        if inner:
+            return None
+        space = self.claim.cube.resolved(str(key), self.witness.cell)
+        return space.limits if isinstance(space, Between) else space.ends(self.witness.cell)
+
+    def _window(self, place: Place, centre: float) -> tuple[Axis, Window]:
+        """Beside an end of the range, the number itself would crowd the failures into a line."""
+        low, high = self._ends(place) or (-math.inf, math.inf)
         reach = REACH * (abs(centre) or 1)
-        return Window(
-            centre,
-            low if low > -LARGEST else centre - reach,
-            high if high < LARGEST else centre + reach,
-        )
+        low = low if low > -LARGEST else centre - reach
+        high = high if high < LARGEST else centre + reach
+        for end, sign in ((low, 1), (high, -1)) if isinstance(centre, float) else ():
+            distance, width = abs(centre - end), high - low
+            if 0 < distance < CLOSE * min(width, abs(end) or width):
+                return Axis(place, end, sign), Window(distance, distance / NEAR, width)
+        return Axis(place), Window(centre, low, high)
 
     def _cell(self, place: Place, value: float) -> Cell:
         """The space reads the changed JSON, and raises a `ValueError` if that lies outside it."""
@@ -150,12 +177,12 @@ class _Section:
         inner[:] = _adding_up_to_one(inner, int(place[-1]))
         return self.claim.cube.read(self.row, data)
 
-    def _point(self, place: Place, value: float) -> Point | None:
+    def _point(self, axis: Axis, value: float) -> Point | None:
         if work.spent() > self.last_work:
             return None
         work.spend(self.unseen_work)
         try:
-            cell = self._cell(place, value)
+            cell = self._cell(axis.place, axis.number(value))
             found = self.claim.measure(cell, self.effort) if self.claim.in_scope(cell) else None
         except ValueError:
             return None
@@ -166,49 +193,49 @@ class _Section:
 
     def repeats_witness(self, place: Place, centre: float) -> bool:
         """A designed case may lie outside the space, and a notebook may have changed a function."""
-        point, witness = self._point(place, centre), self.witness
+        point, witness = self._point(Axis(place), centre), self.witness
         if point is None or not math.isclose(point.stated, witness.stated, rel_tol=SAME):
             return False
         return witness.drawn or math.isclose(point.measured, witness.measured, rel_tol=SAME)
 
-    def _points(self, place: Place, window: Window) -> list[Point]:
-        return sorted(filter(None, (self._point(place, value) for value in window.values())))
+    def _points(self, axis: Axis, window: Window) -> list[Point]:
+        return sorted(filter(None, (self._point(axis, value) for value in window.values())))
 
-    def _border(self, place: Place, before: Point, after: Point) -> Iterator[Point]:
+    def _border(self, axis: Axis, before: Point, after: Point) -> Iterator[Point]:
         """Points that close in on the change between two, so that no value that holds is shaded."""
         for _ in range(HALVINGS):
             total = before.value + after.value
             middle = total // 2 if isinstance(total, int) else total / 2
-            if middle == before.value or not (point := self._point(place, middle)):
+            if middle == before.value or not (point := self._point(axis, middle)):
                 return
             yield point
             before, after = (point, after) if point.fails == before.fails else (before, point)
 
-    def _with_borders(self, place: Place, points: list[Point]) -> list[Point]:
+    def _with_borders(self, axis: Axis, points: list[Point]) -> list[Point]:
         if self.witness.drawn:  # near a border, chance decides which points fail
             return points
         changes = [pair for pair in pairwise(points) if pair[0].fails != pair[1].fails]
-        return sorted([*points, *(x for pair in changes for x in self._border(place, *pair))])
+        return sorted([*points, *(x for pair in changes for x in self._border(axis, *pair))])
 
     def curve(self, place: Place, centre: float) -> Row:
         """The window lies near the witness, unless the sides cross only further away."""
-        whole = self._window(place, centre)
+        axis, whole = self._window(place, centre)
         window = whole.near()
-        points = self._points(place, window)
-        if window != whole and not _crosses(points) and _crosses(far := self._points(place, whole)):
+        points = self._points(axis, window)
+        if window != whole and not _crosses(points) and _crosses(far := self._points(axis, whole)):
             window, points = whole, far
         # At the critical value of a solved constant the sides only touch, however near one looks.
         for _ in range(0 if self.claim.solve_for else MOST_ZOOMS):
             if sum(point.fails for point in points) >= FEWEST_FAILING:
                 break
-            if not _crosses(nearer := self._points(place, window.narrowed())):
+            if not _crosses(nearer := self._points(axis, window.narrowed())):
                 break
             window, points = window.narrowed(), nearer
         return {
-            "name": _name(place),
-            "witness": centre,
+            "name": axis.name,
+            "witness": window.centre,
             "log": window.is_log,
-            "points": self._with_borders(place, points),
+            "points": self._with_borders(axis, points),
             "drawn": self.witness.drawn,
             "quantity": QUANTITIES.get(self.claim.kind, "value"),
         }

@@ -48,18 +48,22 @@ ASCENDING = {
 ILLUSTRATIONS = {"lines": lines_panel, "crossing": crossing_panel}
 
 
-def _cell_text(cell: str) -> str:
-    parts = []
+def _cell_text(cell: str, first: str) -> str:
+    """A value that is too long to show is mentioned only if the `first` cell has another."""
+    parts, firsts = [], json.loads(first)
     for key, value in json.loads(cell).items():
         if isinstance(value, float):
             parts.append(f"{key}={notation.shown(value)}")
         elif not isinstance(value, dict | list) or len(str(value)) < SHORT_VALUE:
             parts.append(f"{key}={value}")
+        elif value != firsts.get(key):
+            parts.append(f"another {key}")
     return ", ".join(parts).replace("\n", " ")
 
 
-def _label(cell: str) -> str:
-    return layout.folded(_cell_text(cell), LABEL_SHARE * layout.width(), SMALL_FONT, max_lines=3)
+def _labels(cells: list[str]) -> list[str]:
+    texts = (_cell_text(cell, cells[0]) for cell in cells)
+    return [layout.folded(x, LABEL_SHARE * layout.width(), SMALL_FONT, max_lines=3) for x in texts]
 
 
 def _needs_log_axis(values: np.ndarray) -> bool:
@@ -171,8 +175,8 @@ def _summary(
             return f"the constant is growing, and has reached {constant:.4g}"
         return f"least constant {constant:.4g}"
     if verdict.get("critical_side"):
-        key = verdict["solve_for"]
-        return f"solved for {key}: the claim fails at {key} = {verdict['critical']}"
+        key, value = verdict["solve_for"], str(verdict["critical"]).removesuffix(".0")
+        return f"solved for {key}: the claim fails at {key} = {value}"
     if searched := int(verdict.get("search_cells", 0)):
         cells = "1 cell" if searched == 1 else f"{searched:,} cells"
         return f"{verdict['verdict']}, after a search of {cells} ({len(shown)} shown)"
@@ -204,7 +208,9 @@ def _which_cells(shown: int, tabled: int, searched: bool) -> str:
 
 
 def _list_sentence(cells: pd.DataFrame, rows: str, has_panels_above: bool) -> str:
-    sentences = [f"The measured value (dot) and the stated bound (bar){rows}."]
+    is_lower = "failing_side" in cells and "below" in str(cells["failing_side"].iloc[0])
+    bound = "lower bound" if is_lower else "bound"
+    sentences = [f"The measured value (dot) and the stated {bound} (bar){rows}."]
     if cells["constant"].notna().any():
         sentences.append("The bound is drawn with the constant 1.")
     if not cells["holds"].all():
@@ -287,7 +293,7 @@ def _panels_figure(panels: list[Panel]) -> Figure:
 
 def _cells_figure(cells: pd.DataFrame, above: list[Panel], rows: str) -> Figure:
     """`rows` says which of the claim's cells these are."""
-    labels = [_label(cell) for cell in cells["cell"]]
+    labels = _labels(list(cells["cell"]))
     lines = max(label.count("\n") + 1 for label in labels)
     comparisons = _comparisons(cells, _list_sentence(cells, rows, has_panels_above=bool(above)))
     list_rows, _ = layout.grid_shape(len(comparisons), len(comparisons))
@@ -339,7 +345,8 @@ def bound_figure(title: str, findings: pd.DataFrame, verdict: Row) -> Figure:
     panels = (growth + own + witness)[:MAX_PANELS]
     if own and len(shown) == 1:  # a list of one cell would add nothing to its panels
         figure = _panels_figure(panels)
-        summary = " at ".join(filter(None, [first["status"], _cell_text(first["cell"])]))
+        where = _cell_text(first["cell"], first["cell"])
+        summary = " at ".join(filter(None, [first["status"], where]))
     else:
         rows = _which_cells(len(shown), len(findings), bool(verdict.get("search_cells")))
         figure = _cells_figure(shown, panels, rows)

@@ -183,7 +183,9 @@ class ProofOutcome:
             "values": finite(list(map(as_float, proof.values))),
             "false": [step.last for step in proof.steps if step.verdict.failed],
         }
-        cells = [row | self._labels for row in leading["cells"]]
+        link, (measured, bound) = proof.leading, self.side_names
+        quantity = f"{link.title}, {statement(link)}: {measured} (measured) and {bound} (bound)"
+        cells = [row | self._labels | {"quantity": quantity} for row in leading["cells"]]
         for row, found in zip(cells, proof.leading.verdict.findings, strict=True):
             if found is proof.leading.verdict.decisive:
                 row["lines"] = json.dumps(lines)

@@ -156,6 +156,15 @@ def _solved_advice(verdict: Verdict, critical: Critical) -> str:
     return " ".join(filter(None, [words, _uncertified(verdict.decisive)]))
 
 
+def _open_trend(verdict: Verdict, limits: dict[str, float]) -> str:
+    remedies = ["a range that reaches further"]
+    if not verdict.search:
+        remedies.append(f"more values of {' and '.join(limits)} in the grid")
+    if any(found.drawn for key in limits for found in verdict.profiles[key].findings):
+        remedies.append("more `trials`")
+    return f"Whether the constant grows as {_limits(limits)} is open. Try {', or '.join(remedies)}."
+
+
 def advice(verdict: Verdict) -> str:
     best = verdict.decisive
     search = verdict.search
@@ -174,8 +183,7 @@ def advice(verdict: Verdict) -> str:
             ]
             words += ["Compute that parameter from the others, or use a space such as `simplex`."]
         if unsure := verdict.trending("unsure"):
-            words += [f"Whether the constant grows as {_limits(unsure)} is open."]
-            words += ["More `trials`, or a range that reaches further, would tell."]
+            words += [_open_trend(verdict, unsure)]
     words += [_uncertified(best)]
     words += ["Not searched: the claim has no `space`."] * verdict.unsearched
     replayed = [isinstance(row, BuiltCell) for row in verdict.claim.rows] == [True]
@@ -421,7 +429,7 @@ def _search_note(verdict: Verdict, search: Search) -> str:
         pairs = (
             f"{_tightness(verdict.claim, x)} for a bound of {size:g}" for size, x in sized.items()
         )
-        words += [f"The share of the bound that was reached is {', '.join(pairs)}."]
+        words += [f"The greatest tightness is {', '.join(pairs)}."]
     if search.untested:
         words += [
             f"The trials could not test {search.untested:,} of its cells: {untested_where(search)}."
@@ -437,7 +445,7 @@ def _profile_note(key: str, profile: Profile) -> str:
     if len(found) < FEWEST:
         return f"Growth as {towards} was not tested: that needs {FEWEST} values of {key} in scope."
     points = [found[0], found[len(found) // 2], found[-1]]
-    course = ", ".join(f"{each.constant:.3g} at {key}={each.cell[key]:.3g}" for each in points)
+    course = ", ".join(f"{x.constant:.3g} at {key}={shown(x.cell[key], 3)}" for x in points)
     trend = {
         "growing": f"rises without levelling off: {course}. No finite range proves that it goes on",
         "level": f"shows no lasting growth: {course}",

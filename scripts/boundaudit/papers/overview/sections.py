@@ -89,7 +89,9 @@ def _claim_entry(account: Account, name: str, drawn: dict[str, list[str]]) -> En
         statement=" ".join(account.remarks),
         code="\n\n".join(filter(None, [account.call, *account.definitions])),
         badges=[
-            Badge(account.verdict, f"solved for {account.solve_for}" if account.solve_for else "")
+            Badge(
+                account.verdict, f"(solving for {account.solve_for})" if account.solve_for else ""
+            )
         ],
         notes=list(filter(None, [" ".join(found), *account.notes])),
         figures=figures,

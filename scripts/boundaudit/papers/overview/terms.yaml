@@ -6,7 +6,7 @@ bounds:
   Cell: One value for each of a claim's parameters.
   Looseness: >-
     The factor by which the bound could shrink where it is tightest. Below 1, the bound fails.
-    Tightness is the share of the bound that the measured value reaches, so 1 means equality.
+    Tightness is 1 at equality, and nearer to 0 the more room the bound has.
   Exact, computed, simulated: >-
     A witness is exact if it was checked with bounds on all rounding, computed if in floating point,
     and simulated if by sampling.
