@@ -20,6 +20,12 @@ PLAIN = {
     **{x.__name__: families.planted(x, 0).true for x in families.NUMERIC[:-1]},
     **{name: GALLERY[name]["true"] for name in ("gaussian_mechanism", "privacy_clt")},
     **{name: GALLERY[name]["true"] for name in ("samuelson", "operator_monotone")},
+    "triangles": InequalityClaim(
+        name="triangles",
+        space={"n": spaces.integers(3, 12), "A": spaces.arrays(("n", "n"), 0, 1, dtype=int)},
+        left=lambda A: np.trace(A @ A @ A),
+        right=lambda A: A.sum() ** 1.5,
+    ),
 }
 LISTED = ["hoeffding", "bernstein", "cantelli", "dkw", "serfling", "empirical_bernstein"]
 

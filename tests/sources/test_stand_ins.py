@@ -115,3 +115,15 @@ def test_integers_never_wrap_round(text, dtype):
     x = np.random.default_rng(0).integers(1, 120, (2, 20))
     found, truth = value(text, checked(x.astype(dtype))), value(text, x.astype(object))
     assert np.asarray(found, float) == pytest.approx(np.asarray(truth, float), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "text", ["x * x", "x @ x", "(x * x).sum()", "(x * x * x).cumsum()", "x + x"]
+)
+@pytest.mark.parametrize("length", [1, 256, 257])
+def test_integers_stay_exact_at_every_size(text, length):
+    for bits in range(20, 63):
+        for entry in (2**bits - 1, -(2**bits)):
+            x = np.full(length, entry)
+            found, truth = value(text, checked(x)), value(text, x.astype(object))
+            assert np.ravel(found).tolist() == np.ravel(np.array(truth, object)).tolist()

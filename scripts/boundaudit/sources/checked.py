@@ -18,6 +18,10 @@ _GROWING = {
     *(np.add, np.subtract, np.negative, np.multiply, np.power, np.square, np.left_shift),
     *(np.matmul, np.vecdot),
 }
+# These add a few products of two entries at most, which 64 bits hold if the operands are small.
+_MILD = {(ufunc, "__call__") for ufunc in _GROWING - {np.power, np.left_shift}}
+_MILD |= {(np.add, "reduce"), (np.add, "accumulate")}
+_SMALL, _FEW = 2**24, 256  # the size of an entry, and the entries of an operand
 # These multiply and add without reaching a ufunc of ours.
 _PRODUCTS = {
     *(np.dot, np.vdot, np.einsum, np.inner, np.outer, np.tensordot, np.convolve, np.correlate),
@@ -89,10 +93,22 @@ def _kind(value: object) -> str:
     return "i" if isinstance(value, int) else "f"
 
 
+def _is_small(value: object) -> bool:
+    if not isinstance(value, np.ndarray):
+        return isinstance(value, int) and abs(int(value)) < _SMALL
+    if value.dtype != np.int64 or not 0 < value.size <= _FEW:
+        return False
+    entries = value.ravel().tolist()  # for so few, Python is several times as fast as NumPy
+    return min(entries) > -_SMALL and max(entries) < _SMALL
+
+
 def _may_overflow(
     ufunc: np.ufunc, method: str, operands: Sequence[object], options: dict[str, object]
 ) -> bool:
     """Whether the result, estimated in floats, leaves half the range of its type of integer."""
+    usual = options.get("dtype") is None and "initial" not in options
+    if usual and (ufunc, method) in _MILD and all(map(_is_small, operands)):
+        return False
     with np.errstate(all="ignore"):
         floats = [np.asarray(x, float) for x in operands]
         if ufunc is np.left_shift:
