@@ -180,3 +180,32 @@ def test_in_html_an_argument_is_code_and_the_users_name_is_text():
     )
     page = text.html([outcome(audit(claim, Options()))])
     assert "<p>&lt;b&gt; `x`: No cell meets <code>assumes</code>." in page
+
+
+def test_rounding_does_not_widen_the_gap_between_two_sides():
+    claim = InequalityClaim(name="x", grid={"x": [1.8451]}, left=lambda x: x, right=lambda: 1.8449)
+    assert "left 1.8451, right 1.8449" in words(check(claim))
+
+
+def test_the_outcomes_of_a_lower_bound_are_those_outside_its_event():
+    claim = TailClaim(
+        name="heads",
+        grid={"n": [3]},
+        sample=lambda n: Sample([0, 1], n),
+        statistic=lambda x: x.sum(-1),
+        threshold=lambda: 2,
+        probability=lambda: 0.2,
+        at_least=True,
+    )
+    assert "3 lie outside the event, with probability 0.875" in words(check(claim))
+
+
+@pytest.mark.parametrize("high", [1, math.inf])
+def test_far_atoms_are_a_limit_only_of_unbounded_laws(high):
+    space = {"P": spaces.laws(0, high), "p": spaces.between(0, 1)}
+    claim = InequalityClaim(
+        name="x", space=space, left=lambda P, p: p * P.mean(), right=lambda P: P.mean()
+    )
+    report = words(check(claim, budget=500))
+    assert ("atoms beyond" in report) == (high == math.inf)
+    assert "p from 1e-12 to 0.999999999999" in report

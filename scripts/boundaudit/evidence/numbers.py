@@ -154,9 +154,15 @@ def apart(*values: Number, differ: bool = False) -> list[str]:
             return [f"{float(value):.{digits}g}" for value in values]
         return [value.context.nstr(value, digits) for value in _precise(*values)]
 
+    def tell_apart(texts: list[str]) -> bool:
+        """Rounded in opposite directions, 1.8451 and 1.8449 would read as 1.85 and 1.84."""
+        gap = abs(as_float(values[0]) - as_float(values[1]))
+        overstated = 0 < 3 * gap < abs(float(texts[0]) - float(texts[1])) < math.inf
+        return texts[0] != texts[1] and not overstated
+
     differ = (differ and values[0] != values[1]) or exceeds(*values) or exceeds(*values[::-1])
     tried = (written(digits) for digits in range(3, 60 if differ else 3))
-    return next((texts for texts in tried if len(set(texts)) > 1), written(3))
+    return next(filter(tell_apart, tried), written(3))
 
 
 def spread_of(gap: np.ndarray) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from boundaudit.claims.base import MAX_TRIALS
 from boundaudit.claims.bound import Bound
-from boundaudit.claims.cells import describe
+from boundaudit.claims.cells import Cell, describe
 from boundaudit.claims.verdicts import Critical, Profile, Search, Survey, Verdict
 from boundaudit.evidence.findings import Finding
 from boundaudit.evidence.growth import FEWEST
@@ -18,7 +18,7 @@ from boundaudit.evidence.numbers import apart
 from boundaudit.experiments.runs import Runs
 from boundaudit.sources.laws import Law
 from boundaudit.sources.notation import is_compound, labelled, precision_for, shown
-from boundaudit.spaces.finite_laws import REACH
+from boundaudit.spaces.finite_laws import REACH, Laws
 from boundaudit.spaces.parameters import BuiltCell, inputs_of
 from boundaudit.spaces.points import DECADES
 
@@ -328,7 +328,8 @@ def _outcomes(outcomes: dict[str, Any], claim: Bound) -> list[str]:
     keys = ["statistic", "threshold", "probability"]
     table = [[row["sample"], *(shown(row[key]) for key in keys)] for row in rows]
     keys[1] = "bound" if claim.kind == "mean" else keys[1]
-    words = claim.beyond if count > 1 else re.sub(r"^(\w+)", r"\1s", claim.beyond)
+    words = "lie outside the event" if getattr(claim, "at_least", False) else claim.beyond
+    words = words if count > 1 else re.sub(r"^(\w+)", r"\1s", words)
     head = f"Of {outcomes['of']:,} outcomes, {count:,} {words}, "
     if outcomes["of"] == 1:
         head = f"The only outcome {words}, "
@@ -362,10 +363,10 @@ def untested_where(search: Search) -> str:
 
 
 def _end(end: float) -> str:
-    """A whole number keeps all its digits, since its neighbours may not fail."""
+    """Nothing is rounded to a whole number, in which the claim may act otherwise."""
     short = f"{end:.6g}"
-    whole = abs(end) < 1e15 and end.is_integer()
-    return f"{end:.0f}" if whole and float(short) != end else short
+    rounded_to_whole = float(short) != end and float(short).is_integer() and abs(end) < 1e15
+    return f"{end:.15g}" if rounded_to_whole else short
 
 
 def _spans(ranges: Mapping[str, tuple[float, float]]) -> str:
@@ -376,7 +377,15 @@ def _spans(ranges: Mapping[str, tuple[float, float]]) -> str:
     return ", ".join(spans)
 
 
-def _coverage(search: Search) -> str:
+def _laws_left_out(claim: Bound, cell: Cell) -> str:
+    keys = [key for key in claim.cube.spaces if type(cell.get(key)) is Law]
+    spaces = (claim.cube.resolved(key, cell) for key in keys)
+    unbounded = any(isinstance(x, Laws) and x.high - x.low == math.inf for x in spaces)
+    atoms = f", or atoms beyond {REACH:,.0f} times the law's scale" if unbounded else ""
+    return f"It did not test weights below about 1e-{DECADES} in a law{atoms}." if keys else ""
+
+
+def _coverage(claim: Bound, search: Search) -> str:
     """Where a search has looked. Nothing that it measured tells what it would find elsewhere."""
     if search.covered == "space":
         return "It tried every cell."
@@ -387,11 +396,8 @@ def _coverage(search: Search) -> str:
         decades = round(math.log10(search.reach))
         far = f"1e{decades} for an integer and 1e{2 * decades} for a real"
         words.append(f"It followed an unbounded range no further than about {far}.")
-    if search.best and any(type(value) is Law for value in search.best.cell.values()):
-        words.append(
-            f"It did not test weights below about 1e-{DECADES} in a law, or atoms beyond "
-            f"{REACH:,.0f} times the law's scale."
-        )
+    if search.best and (left_out := _laws_left_out(claim, search.best.cell)):
+        words.append(left_out)
     if edges := search.stages.get("edges"):
         words.append(f"It moved {edges:,} cells onto the edge of a hypothesis.")
     if search.covered == "seconds":
@@ -415,7 +421,7 @@ def _search_note(verdict: Verdict, search: Search) -> str:
     elif best.status == "refuted":
         return f"The search found the witness ({cost})."
     else:
-        words = [f"The search found no witness ({cost}).", _coverage(search)]
+        words = [f"The search found no witness ({cost}).", _coverage(verdict.claim, search)]
         if best is not verdict.decisive:
             has = (
                 "is inconclusive"
