@@ -141,7 +141,7 @@ def beside_peers(theorems: Theorems, seeds: range) -> None:
 def speeds() -> None:
     ratios = "Over a bare loop", "Over one that rejects"
     show(speed.inequalities(), "Inequality", "Cells", "CPU s", "Cells/s", *ratios)
-    show(speed.tails(), "Tail", "CPU s", "Laws/s", "Laws × levels/s")
+    show(speed.tails(), "Tail", "CPU s", "Laws/s", "Laws × levels/s", ratios[0])
 
 
 def listing_costs() -> None:

@@ -1,4 +1,4 @@
-"""Cells a second: of a plain inequality beside a bare loop, and of a listed tail."""
+"""Cells a second, of a plain inequality and of a listed tail, beside a bare loop."""
 
 import inspect
 import random
@@ -8,8 +8,12 @@ from contextlib import suppress
 import numpy as np
 from benchmarks.gallery import GALLERY, Row, families, timed
 
-from boundaudit import ClaimError, InequalityClaim, check, spaces
+from boundaudit import ClaimError, InequalityClaim, TailClaim, check, spaces
+from boundaudit.claims.bound import Bound
 from boundaudit.claims.cells import Cell
+from boundaudit.evidence import methods
+from boundaudit.evidence.effort import Effort
+from boundaudit.evidence.findings import Finding
 from boundaudit.spaces.points import Point
 
 PREPARED, MOST_REJECTED = 500, 50_000  # cells of the bare loop
@@ -30,7 +34,7 @@ PLAIN = {
 LISTED = ["hoeffding", "bernstein", "cantelli", "dkw", "serfling", "empirical_bernstein"]
 
 
-def _random_cells(claim: InequalityClaim) -> tuple[list[Cell], list[Cell]]:
+def _random_cells(claim: Bound) -> tuple[list[Cell], list[Cell]]:
     """Those that meet the hypotheses, and those that were drawn on the way and do not."""
     rng, inside, outside = random.Random(0), list[Cell](), list[Cell]()
     while len(inside) < PREPARED and len(outside) < MOST_REJECTED:
@@ -92,10 +96,31 @@ def inequalities() -> Iterator[Row]:
         yield [name, cells, seconds, cells / seconds, *(cells / seconds / bare for bare in loops)]
 
 
+def _own_functions(claim: TailClaim) -> float:
+    """Laws a second, for a loop that calls each function once on outcomes that are ready made.
+
+    It weighs no outcome, so no search that calls those functions for each law can be faster.
+    """
+    calls, laws = list[tuple[Callable[..., object], Cell]](), 0
+    for cell in _random_cells(claim)[0]:
+        tail = claim.question(cell)
+        if isinstance(tail, Finding) or not (listing := methods.listing(tail, Effort("pilot"))):
+            continue
+        known = cell | {"x": listing.outcomes.batch(np.arange(len(listing.outcomes.weights)))}
+        for each in claim.calls.values():
+            calls.append((each.function, {key: known[key] for key in known if each.gets(key)}))
+        laws += 1
+    return laws / timed(lambda: [function(**arguments) for function, arguments in calls])[1]
+
+
 def tails() -> Iterator[Row]:
-    """The theorem, the seconds, and the laws a second; then the same with each level as a cell."""
+    """The theorem, its seconds, its laws and levels a second, and its laws over a bare loop's."""
     for name in LISTED:
-        check(claim := GALLERY[name]["true"], budget=50, progress=False)
+        claim = GALLERY[name]["true"]
+        assert isinstance(claim, TailClaim)
+        check(claim, budget=50, progress=False)
         (record,), seconds = timed(check, claim, progress=False)
         laws, levels = record["search"]["cells"], record["search"].get("levels", 0)
-        yield [name, seconds, laws / seconds, max(laws, levels) / seconds]
+        with np.errstate(all="ignore"):
+            over_bare = laws / seconds / _own_functions(claim)
+        yield [name, seconds, laws / seconds, max(laws, levels) / seconds, over_bare]
