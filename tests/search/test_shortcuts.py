@@ -38,6 +38,16 @@ def test_only_fractions_that_are_equal_escape_a_careful_look():
     assert sure.tolist() == [True, False, False]
 
 
+def test_a_tie_of_sums_needs_a_careful_look_only_where_floats_could_hide_a_gap():
+    claim = InequalityClaim(
+        name="c", grid={"x": [0]}, left=lambda x: x.sum(), right=lambda x: x.max()
+    )
+    arrays = [np.array([3, 0]), np.array([2**60, 1])]
+    with quietly():
+        sure = inequalities.compared(claim, {"x": arrays}, 2).sure
+    assert sure.tolist() == [True, False]
+
+
 def test_a_few_draws_choose_the_level_at_which_a_tail_fails():
     """The range of 30 normals has a median of 4.0, so the bound fails for t from 2.1 to 3.9."""
     claim = TailClaim(

@@ -12,6 +12,7 @@ import numpy as np
 from boundaudit.claims.bound import Bound
 from boundaudit.evidence.numbers import ROUNDING, TINY
 from boundaudit.evidence.rounding import MARGIN, nudged
+from boundaudit.sources.checked import Integer
 from boundaudit.sources.columns import PLAIN, as_floats, kept_rows
 from boundaudit.spaces.base import Column, Columns
 
@@ -67,7 +68,7 @@ def _blurred(results: Sequence[list[object]], left: np.ndarray, right: np.ndarra
     if (close := np.abs(left - right) <= ROUNDING * size).any():
         kinds = [set(map(type, side)) for side in results]
         if not PLAIN.issuperset(kinds[0] | kinds[1]):
-            exact = {int, Fraction}.issuperset(kinds[0] | kinds[1])
+            exact = {int, Integer, Fraction}.issuperset(kinds[0] | kinds[1])
             return blurred | (close & list(map(operator.ne, *results)) if exact else close)
         if not any(side <= {float, np.float64} for side in kinds):  # both may be large integers
             return blurred | (close & (size * ROUNDING >= 1))

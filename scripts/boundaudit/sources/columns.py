@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from boundaudit.sources.checked import Integer
 from boundaudit.sources.copies import copied
 
 Column = np.ndarray | list[Any]  # one parameter's values in a batch of cells
 
-PLAIN = {float, np.float64, int, bool, np.bool_, np.int64}
+PLAIN = {float, np.float64, int, Integer, bool, np.bool_, np.int64}
 
 
 def as_list(column: Column) -> list[Any]:
