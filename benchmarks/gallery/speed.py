@@ -4,6 +4,7 @@ import inspect
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from statistics import median
 
 import numpy as np
 from benchmarks.gallery import GALLERY, Row, families, timed
@@ -17,6 +18,7 @@ from boundaudit.evidence.findings import Finding
 from boundaudit.spaces.points import Point
 
 PREPARED, MOST_REJECTED = 500, 50_000  # cells of the bare loop
+REPEATS = 9  # of a loop so short that one collection of garbage would swamp it
 PLAIN = {
     "x ≤ x² + 1": InequalityClaim(
         name="square", space={"x": spaces.reals(0, 1e6)}, left=lambda x: x, right=lambda x: x**2 + 1
@@ -110,7 +112,12 @@ def _own_functions(claim: TailClaim) -> float:
         for each in claim.calls.values():
             calls.append((each.function, {key: known[key] for key in known if each.gets(key)}))
         laws += 1
-    return laws / timed(lambda: [function(**arguments) for function, arguments in calls])[1]
+
+    def loop() -> None:
+        for function, arguments in calls:
+            function(**arguments)
+
+    return laws / median(timed(loop)[1] for _ in range(REPEATS))
 
 
 def tails() -> Iterator[Row]:
