@@ -22,3 +22,9 @@ def test_a_constant_that_levels_off_slowly_is_seldom_called_growing(noise, known
 @pytest.mark.parametrize(("noise", "known"), [(0.01, False), (0.03, True)])
 def test_a_fourth_root_is_called_growing(noise, known):
     assert called_growing(SIZES**0.25, noise, known) >= 0.8
+
+
+@pytest.mark.parametrize("count", range(6, 12))
+def test_the_bend_of_a_logarithm_is_no_wiggle(count):
+    sizes = np.geomspace(2, 8192, count)
+    assert trend(nearness(sizes, np.inf), np.log(sizes), np.zeros(count), 1e-3) == "growing"

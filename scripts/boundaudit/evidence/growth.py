@@ -37,6 +37,20 @@ def _slope(u: np.ndarray, y: np.ndarray, errors: np.ndarray) -> tuple[float, flo
     return float(line @ y), math.sqrt(line**2 @ errors**2)
 
 
+def _wiggles(constants: np.ndarray) -> np.ndarray:
+    """The deviation that a search or a lattice leaves, and that no standard error tells of.
+
+    A power of the distance is smooth in the logarithm of the constant, and a logarithm is straight
+    in the constant itself. So it is taken from the differences of whichever fits better.
+    """
+    if len(constants) < 7 or constants.min() <= 0:
+        return np.zeros(len(constants))
+    as_power = np.diff(np.log(constants), 3) / math.sqrt(20)
+    as_logarithm = np.diff(constants, 2) / constants[1:-1] / math.sqrt(6)
+    median = min(np.median(np.abs(each)) for each in (as_power, as_logarithm))
+    return constants * median / special.ndtri(0.75)
+
+
 def trend(u: np.ndarray, constants: np.ndarray, errors: np.ndarray, alpha: float) -> Trend:
     """For rising u. A constant grows if it still rises at the end, and its gains do not die away.
 
@@ -48,10 +62,7 @@ def trend(u: np.ndarray, constants: np.ndarray, errors: np.ndarray, alpha: float
         return "unsure"
     if not np.isfinite(constants).all():
         return "growing" if np.isinf(constants[-1]) else "unsure"
-    sure, wiggles = max(-special.ndtri(alpha), 3.0), np.zeros(len(u))
-    if len(u) >= 7 and constants.min() > 0:
-        # A search, or a lattice, leaves wiggles that no standard error tells of.
-        wiggles = constants * np.median(np.abs(np.diff(np.log(constants), 3))) / (0.6745 * 20**0.5)
+    sure, wiggles = max(-special.ndtri(alpha), 3.0), _wiggles(constants)
     found: Trend = "growing"
     for share in (2 / 3, 1 / 3):
         first = min(int(np.searchsorted(u, u[-1] - share * np.ptp(u) - 1e-9)), len(u) - 3)
