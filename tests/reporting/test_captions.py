@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from scipy import stats
 
 from boundaudit import InequalityClaim, Law, MeanClaim, Proof, RateClaim, Sample, TailClaim, spaces
 from boundaudit.reporting.captions import caption
@@ -239,3 +240,17 @@ def test_an_identity_that_fails_in_reverse_names_the_lines_that_are_drawn():
     cells = figure_of(Proof(name="p", grid={"a": [1, 2]}, lines=lines, equal=[1])).axes[-1]
     assert cells.get_xlabel() == "step 1, f0 = f1: f1 (measured) and f0 (bound)"
     assert sorted(marks(cells, "measured")) == [2, 4]
+
+
+def test_a_quantile_beyond_the_draws_gets_no_dot():
+    claim = TailClaim(
+        name="Student",
+        grid={"t": [2, 5]},
+        simulate=lambda rng, trials: rng.standard_t(4, trials),
+        threshold=lambda t: t,
+        probability=lambda t: math.exp(-t * t / 2),
+    )
+    figure = figure_of(claim)
+    drawn = [x for x in marks(figure.axes[-1], "measured") if not math.isnan(x)]
+    assert drawn == pytest.approx([stats.t.isf(math.exp(-2), 4)], rel=0.05)
+    assert "A row has no dot" in caption(figure)

@@ -209,3 +209,11 @@ def test_far_atoms_are_a_limit_only_of_unbounded_laws(high):
     report = words(check(claim, budget=500))
     assert ("atoms beyond" in report) == (high == math.inf)
     assert "p from 1e-12 to 0.999999999999" in report
+
+
+def test_two_negative_sides_have_the_tightness_of_their_opposites():
+    grid = {"x": [0.1, 0.9, 2]}
+    claim = InequalityClaim(name="x", grid=grid, left=lambda x: math.log(x), right=lambda x: x - 1)
+    (record,) = check(claim)
+    assert record["cell"] == {"x": 0.9}
+    assert record["tightness"] == pytest.approx(0.1 / -math.log(0.9))

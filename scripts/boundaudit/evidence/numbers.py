@@ -129,9 +129,9 @@ def ratio(stated: Number, measured: Number) -> float:
             (stated, measured) if type(stated) is type(measured) else alike(stated, measured)
         )
         return as_float(top / bottom)
-    if stated == 0 == measured or (
-        stated < 0 and not exceeds(measured, stated) and not exceeds(stated, measured)
-    ):
+    if stated < 0 and measured < 0:  # −a ≤ −b says that b ≤ a
+        return ratio(-measured, -stated)
+    if stated == 0 == measured:
         return 1.0
     return math.inf if stated > 0 >= measured else math.nan
 

@@ -68,10 +68,11 @@ def crossing_panel(curve: Row, axes: Axes) -> None:
     else:
         axes.yaxis.set_major_formatter("{x:g}")  # a common factor would be written over the title
     layout.set_panel_title(axes, "both sides")
+    subject = f"comparison of {' with '.join(sorted(names))}" if "sides" in curve else "claim"
     explain(
         axes,
-        f"Both sides as {curve['name']} moves and the rest of the witness stays. The claim fails "
-        "where the panel is shaded.",
+        f"Both sides as {curve['name']} moves and the rest of the witness stays. The {subject} "
+        "fails where the panel is shaded.",
     )
     axes.set_xlabel(layout.folded(curve["name"], layout.label_room(axes), max_lines=2))
     axes.set_ylabel(curve["quantity"])

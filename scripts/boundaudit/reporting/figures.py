@@ -155,12 +155,15 @@ def _write_hidden_failures(axes: Axes, comparison: "Comparison", holds: pd.Serie
 
 
 def _ranked(judged: pd.DataFrame) -> pd.DataFrame:
-    unsure = judged["status"] == "inconclusive"  # too few draws to place the quantile
+    unsure = judged["status"] == "inconclusive"
+    # With too few draws, the most extreme of them would pass for the quantile.
+    expected = np.minimum(judged["stated"], 1 - judged["stated"]) * judged["trials"]
+    unplaced = unsure | ((judged["evidence"] == "simulated") & (expected < 1))
     cells = judged.assign(
         decisive=judged.get("decisive", False),  # only tables with illustrations have the column
         holds=judged["status"] != "refuted",
         unsure=unsure,
-        quantile=judged["quantile"].mask(unsure),
+        quantile=judged["quantile"].mask(unplaced),
     )
     return cells.sort_values(list(ASCENDING), ascending=list(ASCENDING.values()), kind="stable")
 
@@ -246,6 +249,8 @@ def _quantile_comparison(cells: pd.DataFrame) -> Comparison:
             f"Where the claim holds and the stated probability is attained, to {ATTAINED:.0%}, the "
             "dot is drawn on the bar and marks no failure."
         )
+    if cells["quantile"].isna().any():
+        sentences.append("A row has no dot where the evidence does not give that quantile.")
     if (cells["evidence"] == "exact").any():
         sentences.append("The quantile of a discrete law jumps, so a gap may be a single step.")
     xlabel = "quantile at the stated probability"

@@ -332,4 +332,6 @@ def growth_panel(parameter: str, rows: pd.DataFrame, axes: Axes) -> None:
     if 0 < LOG_SPREAD * constants.min() < constants.max():
         ticks.log_y(axes)
     else:
+        axes.update_datalim([(values.min(), 0)])  # so that the top's margin is a share of the whole
+        axes.autoscale(axis="y")
         axes.set_ylim(bottom=0)

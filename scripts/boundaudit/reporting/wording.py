@@ -486,7 +486,8 @@ def _region_note(verdict: Verdict, survey: Survey) -> str:
     spans = (
         f" The failures that were confirmed had {_spans(survey.region)}." if survey.region else ""
     )
-    return f"Of further cells, {counts} seemed to fail.{spans} Other cells may fail too."
+    seen = f"Of further cells, chosen with a bias towards failures, {counts} seemed to fail."
+    return f"{seen}{spans} Other cells may fail too."
 
 
 def _sharp_constant(verdict: Verdict, critical: Critical) -> str:
