@@ -203,3 +203,13 @@ def test_one_paper_runs_alone_with_its_figures_in_a_column(copy, paper):
     for path in drawn:
         page = zlib.decompress(re.search(rb"stream\n(.*?)\nendstream", path.read_bytes(), re.S)[1])
         assert min(map(float, re.findall(rb"([\d.]+)\s+Tf", page))) > 6.999, path
+
+
+@pytest.mark.rerun
+def test_the_article_keeps_its_figures_when_the_others_go_in_a_column(smoke, copy):
+    copy.configure("figures: {width: 3.3in, formats: [svg]}")
+    copy.run()
+    assert 'width="237.6pt"' in (copy.results / "figures/headline.svg").read_text()
+    own = (copy.results / "figures/article/headline.pdf").read_bytes()
+    assert own == (smoke.results / "figures/headline.pdf").read_bytes()
+    assert (copy.results / "paper.pdf").exists() == HAS_TEX

@@ -78,7 +78,9 @@ for group in FIGURE_GROUPS:
                 mem_mb=1000,
                 runtime=10,
             params:
-                job=job("render/plot", group.settings, [group.full_module], look={}),
+                job=job(
+                    "render/plot", group.settings, [group.full_module], look=dict.fromkeys(LOOK)
+                ),
             shell:
                 STEP
 
