@@ -1,6 +1,5 @@
 """Cells a second, of a plain inequality and of a listed tail, beside a bare loop."""
 
-import inspect
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from benchmarks.gallery import GALLERY, Row, families, timed
 
 from boundaudit import ClaimError, InequalityClaim, TailClaim, check, spaces
 from boundaudit.claims.bound import Bound
+from boundaudit.claims.calls import Function
 from boundaudit.claims.cells import Cell
 from boundaudit.evidence import methods
 from boundaudit.evidence.effort import Effort
@@ -46,24 +46,22 @@ def _random_cells(claim: Bound) -> tuple[list[Cell], list[Cell]]:
     return inside, outside
 
 
+def _arguments(function: Function, cell: Cell) -> Cell:
+    return {key: value for key, value in cell.items() if function.gets(key)}
+
+
 def _bare_loop(claim: InequalityClaim, cells: list[Cell]) -> float:
     """Seconds for a loop that draws a number for each parameter and calls the functions.
 
     Its cells are ready made, so that it pays nothing for building laws or arrays.
     """
     rng = random.Random(0)
-
-    def given(function: Callable[..., object], cell: Cell) -> Cell:
-        names = inspect.signature(function).parameters
-        return dict(cell) if "cell" in names else {name: cell[name] for name in names}
-
-    assumed = [each.function for each in claim.hypotheses.values()]
     rows = [
         (
             cell,
-            [(x, given(x, cell)) for x in assumed],
-            given(claim.left, cell),
-            given(claim.right, cell),
+            [(x.function, _arguments(x, cell)) for x in claim.hypotheses.values()],
+            _arguments(claim.calls["left"], cell),
+            _arguments(claim.calls["right"], cell),
         )
         for cell in cells
     ]
@@ -110,7 +108,7 @@ def _own_functions(claim: TailClaim) -> float:
             continue
         known = cell | {"x": listing.outcomes.batch(np.arange(len(listing.outcomes.weights)))}
         for each in claim.calls.values():
-            calls.append((each.function, {key: known[key] for key in known if each.gets(key)}))
+            calls.append((each.function, _arguments(each, known)))
         laws += 1
 
     def loop() -> None:

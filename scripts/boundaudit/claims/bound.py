@@ -66,9 +66,7 @@ class Bound(Claim):
     form: str = "printed"
     part: str = ""
 
-    # How a report words the two sides, and what the outcomes that it shows of a witness do.
-    sides: ClassVar[str] = "measured {}, stated {}"
-    beyond: ClassVar[str] = "fail"
+    sides: ClassVar[str] = "measured {}, stated {}"  # as a report words them
 
     def validate(self) -> None:
         if self.form not in FORMS:
@@ -236,6 +234,11 @@ class Bound(Claim):
     def worded(self, measured: str, stated: str) -> str:
         """The two sides, under their names."""
         return self.sides.format(measured, stated)
+
+    @property
+    def beyond(self) -> str:
+        """What the outcomes that a report shows of a witness do."""
+        return "fail"
 
     def in_scope(self, cell: Cell) -> bool:
         return all(hypothesis.truth(cell) for hypothesis in self.hypotheses.values())

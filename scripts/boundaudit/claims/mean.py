@@ -42,7 +42,7 @@ class MeanClaim(Drawn):
     bound: Callable[..., object]
     lowest: float | Callable[..., object] | None = None
 
-    kind, sides, beyond = "mean", "mean {}, bound {}", "lie above the bound"
+    kind, sides = "mean", "mean {}, bound {}"
     functions: ClassVar = {
         "simulate": ("rng", "trials"),
         "sample": (),
@@ -62,6 +62,10 @@ class MeanClaim(Drawn):
             {"lowest": Function(self.name, "lowest", self.lowest)} if callable(self.lowest) else {}
         )
         return super().calls | own
+
+    @property
+    def beyond(self) -> str:
+        return "lie above the bound"
 
     def _lowest(self, cell: Cell) -> float | None:
         lowest = self.calls["lowest"].number(cell) if callable(self.lowest) else self.lowest

@@ -64,6 +64,10 @@ class TailClaim(Drawn):
         if self.also and not self.sample:
             raise ClaimError("also needs sample and statistic")
 
+    @property
+    def beyond(self) -> str:
+        return "lie outside the event" if self.at_least else super().beyond
+
     def evaluate(self, cell: Cell, batch: Batch) -> np.ndarray:
         """Where the second condition fails, the statistic counts as lying below any threshold."""
         values = super().evaluate(cell, batch)

@@ -178,7 +178,8 @@ def _summary(
             return f"the constant is growing, and has reached {constant:.4g}"
         return f"least constant {constant:.4g}"
     if verdict.get("critical_side"):
-        key, value = verdict["solve_for"], str(verdict["critical"]).removesuffix(".0")
+        key = verdict["solve_for"]
+        value = notation.shown(verdict["critical"], notation.FULL_PRECISION)
         return f"solved for {key}: the claim fails at {key} = {value}"
     if searched := int(verdict.get("search_cells", 0)):
         cells = "1 cell" if searched == 1 else f"{searched:,} cells"

@@ -328,8 +328,7 @@ def _outcomes(outcomes: dict[str, Any], claim: Bound) -> list[str]:
     keys = ["statistic", "threshold", "probability"]
     table = [[row["sample"], *(shown(row[key]) for key in keys)] for row in rows]
     keys[1] = "bound" if claim.kind == "mean" else keys[1]
-    words = "lie outside the event" if getattr(claim, "at_least", False) else claim.beyond
-    words = words if count > 1 else re.sub(r"^(\w+)", r"\1s", words)
+    words = claim.beyond if count > 1 else re.sub(r"^(\w+)", r"\1s", claim.beyond)
     head = f"Of {outcomes['of']:,} outcomes, {count:,} {words}, "
     if outcomes["of"] == 1:
         head = f"The only outcome {words}, "
