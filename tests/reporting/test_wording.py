@@ -217,3 +217,15 @@ def test_two_negative_sides_have_the_tightness_of_their_opposites():
     (record,) = check(claim)
     assert record["cell"] == {"x": 0.9}
     assert record["tightness"] == pytest.approx(0.1 / -math.log(0.9))
+
+
+@pytest.mark.parametrize(("sign", "bound"), [(1, 16), (-1, -1)])
+def test_a_tightness_has_the_relative_error_of_its_mean(sign, bound):
+    """A uniform on [0, 8] has a mean of 4, which 20,000 draws give to 0.41%."""
+    claim = MeanClaim(
+        name="m",
+        grid={"n": [1]},
+        simulate=lambda rng, trials: sign * rng.uniform(0, 8, trials),
+        bound=lambda: bound,
+    )
+    assert " ± 0.001 (simulated)" in words(check(claim))

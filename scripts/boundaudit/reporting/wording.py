@@ -234,13 +234,14 @@ def _tightness_error(claim: Bound, found: Finding) -> float:
     """The standard error of an estimated tightness; 0 where there is none."""
     if not found.error:
         return 0.0
-    if found.looseness_of == "value":
+    negated = found.measured < 0 and found.stated < 0 and getattr(claim, "lowest", None) is None
+    if found.looseness_of == "value" and not negated:
         # Both sides are measured from `lowest`, which their difference and their ratio imply.
         gap = found.stated - found.measured
         return found.error * abs((1 - found.tightness) / gap) if gap else 0.0
     if getattr(claim, "at_least", False) and found.stated > 0.5:
         return found.error / found.size if found.size else 0.0
-    return found.tightness * found.error / found.measured if found.measured else 0.0
+    return found.tightness * found.error / abs(found.measured) if found.measured else 0.0
 
 
 def _tightness(claim: Bound, found: Finding) -> str:
